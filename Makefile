@@ -5,7 +5,6 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := . asm/gen bench/peers
 MAVEN := mvn --batch-mode --quiet --file bench/java/pom.xml
-OPENBLAS := $(CURDIR)/build/openblas
 
 .PHONY: test lint generate build peers peers-build openblas java java-all java-tools dist
 
@@ -17,7 +16,7 @@ lint:
 
 generate:
 	go generate ./asm
-	go run ./internal/generate
+	go run ./internal/cmd/generate
 
 build:
 	go build -o build/fencebench .
@@ -27,28 +26,16 @@ build:
 peers: peers-build
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OPENBLAS_NUM_THREADS=1 build/peers run --rounds 20 --benchtime 20ms $(ARGS)
 
-peers-build: export PKG_CONFIG_PATH := $(OPENBLAS)/lib/pkgconfig:$(PKG_CONFIG_PATH)
-peers-build: openblas
-	@if pkg-config --exists openblas; then \
-		CGO_LDFLAGS="-Wl,-rpath,$$(pkg-config --variable=libdir openblas)" go build -C bench/peers -tags openblas -o ../../build/peers .; \
-	else \
-		echo "OpenBLAS is skipped: install pkg-config, and either micromamba or OpenBLAS's development package." >&2; \
-		go build -C bench/peers -o ../../build/peers .; \
-	fi
-
-openblas:
-	@if [ ! -d "$(OPENBLAS)" ] && command -v micromamba >/dev/null; then \
-		micromamba create --yes --quiet --prefix "$(OPENBLAS)" --override-channels --channel conda-forge openblas=0.3.34; \
-	fi
+include bench/peers/blas.mk
 
 java: java-tools build
 	$(MAVEN) package
-	go run ./internal/versus $(ARGS) bench/java/target/benchmarks.jar
+	go run ./internal/cmd/versus $(ARGS) bench/java/target/benchmarks.jar
 
 java-all: java-tools build
 	$(MAVEN) package
 	$(MAVEN) package -Plisting
-	go run ./internal/versus -all $(ARGS) bench/java/target/benchmarks.jar bench/java/target/benchmarks-listing.jar
+	go run ./internal/cmd/versus -all $(ARGS) bench/java/target/benchmarks.jar bench/java/target/benchmarks-listing.jar
 
 java-tools:
 	@javac --release 17 -version >/dev/null 2>&1 || { echo "A JDK 17 or later is missing: put its java and javac on PATH." >&2; exit 1; }
@@ -60,7 +47,7 @@ dist:
 	@set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=fencebench-$(VERSION)-$$os-$$arch; echo $$name; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
-			-ldflags "-X github.com/fencebench/fencebench/internal/host.version=$(VERSION)" .; \
+			-ldflags "-X github.com/fencebench/fencebench/internal/measure/host.version=$(VERSION)" .; \
 		cp -R README.md LICENSE docs dist/$$name/; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \

@@ -8,7 +8,7 @@ import (
 
 	"github.com/fencebench/fencebench/bench"
 	"github.com/fencebench/fencebench/internal/lab"
-	"github.com/fencebench/fencebench/internal/lesson"
+	"github.com/fencebench/fencebench/internal/lab/lesson"
 )
 
 // At about 1.7 s a case, this many keep go test -bench . under five minutes.
@@ -80,8 +80,8 @@ func TestLessonsAreWholeInTheBinary(t *testing.T) {
 		if _, err := lesson.Parse(e.Lesson); err != nil {
 			t.Errorf("%s: %v", e.Name, err)
 		}
-		if _, err := lesson.Quote(sources, e.Code); err != nil {
-			t.Errorf("%s: %v", e.Name, err)
+		if quoted := lesson.Quoted(e.Quoted); len(quoted) != len(e.Code) {
+			t.Errorf("%s quotes %d files, want %d; run make generate", e.Name, len(quoted), len(e.Code))
 		}
 	}
 }

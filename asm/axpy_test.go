@@ -6,8 +6,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/fencebench/fencebench/internal/arena"
-	"github.com/fencebench/fencebench/internal/axpytest"
+	"github.com/fencebench/fencebench/internal/testkit/axpytest"
 )
 
 func TestKernelsEqualThePlainLoop(t *testing.T) {
@@ -40,7 +39,7 @@ func TestLimitChangesNothing(t *testing.T) {
 	if !HasAVX2 {
 		t.Skip(WithoutAVX2())
 	}
-	x, y := arena.Apart(1000, 0, arena.Far).Vectors()
+	x, y := alignedOnes(1000), alignedOnes(1000)
 	want := axpytest.Values(rand.New(rand.NewPCG(1, 1)), len(y))
 	copy(y, want)
 	LimitAVX2(2, &x[0], &y[0], len(y))
@@ -50,4 +49,9 @@ func TestLimitChangesNothing(t *testing.T) {
 	if err := axpytest.Same(y, want); err != nil || slices.Max(x) != 1 {
 		t.Errorf("memory changed: %v", err)
 	}
+}
+
+func alignedOnes(n int) []float64 {
+	ones := slices.Repeat([]float64{1}, n+8)
+	return ones[-uintptr(unsafe.Pointer(&ones[0]))%64/8:][:n]
 }

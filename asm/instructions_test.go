@@ -3,8 +3,8 @@ package asm
 import (
 	"testing"
 
-	"github.com/fencebench/fencebench/internal/perfasm/asmtest"
-	"github.com/fencebench/fencebench/internal/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/testkit/asmtest"
 )
 
 // This reads the kernels without running them, so it covers AVX-512 on any CPU.

@@ -14,7 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/fencebench/fencebench/internal/axpytest"
+	"github.com/fencebench/fencebench/internal/testkit/axpytest"
 )
 
 func TestMain(m *testing.M) {

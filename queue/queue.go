@@ -3,7 +3,7 @@ package queue
 import (
 	"context"
 
-	"github.com/fencebench/fencebench/internal/spsc"
+	"github.com/fencebench/fencebench/internal/core/spsc"
 )
 
 // ErrClosed is returned by Put once the queue is closed, and by Take once it is also empty.

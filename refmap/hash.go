@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/fencebench/fencebench/internal/refcore"
+	"github.com/fencebench/fencebench/internal/core/refcore"
 )
 
 // A hasher hashes one map's keys, with secrets of its own so that collisions cannot be

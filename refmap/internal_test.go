@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/fencebench/fencebench/internal/refcore"
+	"github.com/fencebench/fencebench/internal/core/refcore"
 )
 
 func TestLayout(t *testing.T) {

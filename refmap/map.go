@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/fencebench/fencebench/internal/refcore"
+	"github.com/fencebench/fencebench/internal/core/refcore"
 )
 
 // A Map is a concurrent map that holds its values weakly or softly, and its keys strongly.

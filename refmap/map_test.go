@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fencebench/fencebench/internal/gctest"
+	"github.com/fencebench/fencebench/internal/testkit/gctest"
 	"github.com/fencebench/fencebench/refmap"
 )
 
-// The contract that this map shares with the Spring-shaped one is tested in internal/mapconformance.
+// The contract that this map shares with the Spring-shaped one is tested in bench/refmap/internal/mapconformance.
 
 type value [8]uint64
 

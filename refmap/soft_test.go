@@ -9,7 +9,7 @@ import (
 	"testing"
 	"weak"
 
-	"github.com/fencebench/fencebench/internal/gctest"
+	"github.com/fencebench/fencebench/internal/testkit/gctest"
 	"github.com/fencebench/fencebench/refmap"
 )
 

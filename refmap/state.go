@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/fencebench/fencebench/internal/refcore"
+	"github.com/fencebench/fencebench/internal/core/refcore"
 )
 
 // A state is a map's contents from its first write until Clear. Only the Map and

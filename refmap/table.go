@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/fencebench/fencebench/internal/refcore"
+	"github.com/fencebench/fencebench/internal/core/refcore"
 )
 
 // An entry never changes once it is in a table.

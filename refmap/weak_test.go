@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/fencebench/fencebench/internal/gctest"
+	"github.com/fencebench/fencebench/internal/testkit/gctest"
 	"github.com/fencebench/fencebench/refmap"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fencebench/fencebench/internal/perfasm/asmtest"
-	"github.com/fencebench/fencebench/internal/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/testkit/asmtest"
 	"github.com/fencebench/fencebench/varhandle"
 )
 

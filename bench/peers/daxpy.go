@@ -8,8 +8,8 @@ import (
 
 	"github.com/fencebench/fencebench/asm"
 	"github.com/fencebench/fencebench/bench"
+	"github.com/fencebench/fencebench/bench/internal/arena"
 	"github.com/fencebench/fencebench/daxpy"
-	"github.com/fencebench/fencebench/internal/arena"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 

@@ -7,12 +7,12 @@ import (
 	"os"
 
 	"github.com/fencebench/fencebench/internal/cli"
-	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/measure/timing"
 )
 
 func main() {
-	os.Exit(cli.Main([]lab.Experiment{
+	os.Exit(cli.Main(timing.WithBenchmarks(
 		daxpyExperiment(),
 		queueExperiment(),
-	}, nil))
+	)))
 }

@@ -17,7 +17,7 @@ import "C"
 import (
 	"strings"
 
-	"github.com/fencebench/fencebench/internal/arena"
+	"github.com/fencebench/fencebench/bench/internal/arena"
 )
 
 const withoutOpenBLAS = ""

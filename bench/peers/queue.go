@@ -7,8 +7,8 @@ import (
 	"github.com/puzpuzpuz/xsync/v4"
 
 	"github.com/fencebench/fencebench/bench"
+	"github.com/fencebench/fencebench/bench/internal/queueload"
 	"github.com/fencebench/fencebench/internal/lab"
-	"github.com/fencebench/fencebench/internal/queueload"
 )
 
 func queueExperiment() lab.Experiment {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
 	"github.com/fencebench/fencebench/internal/lab"
-	"github.com/fencebench/fencebench/internal/perfasm/asmtest"
-	"github.com/fencebench/fencebench/internal/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/testkit/asmtest"
 )
 
 func TestQueueClaimsNameCasesThatRun(t *testing.T) {

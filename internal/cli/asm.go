@@ -9,11 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fencebench/fencebench/internal/inspect/evidence"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/x86"
 	"github.com/fencebench/fencebench/internal/lab"
-	"github.com/fencebench/fencebench/internal/perfasm"
-	"github.com/fencebench/fencebench/internal/perfasm/disasm"
-	"github.com/fencebench/fencebench/internal/perfasm/x86"
 	"github.com/fencebench/fencebench/internal/plaintext"
+	"github.com/fencebench/fencebench/internal/report/disassembly"
 )
 
 const minAsmDuration, maxAsmDuration = 100 * time.Millisecond, 10 * time.Minute
@@ -63,7 +65,7 @@ func (a *app) asmCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		d := analysis.Document()
+		d := disassembly.Document(analysis)
 		if format.value == "md" { // a saved page keeps its warnings
 			d.List(analysis.Warnings...)
 		}
@@ -114,7 +116,7 @@ func (a *app) analyseCase(cmd *cobra.Command, pattern string, d time.Duration, o
 	if isTerminal(cmd.ErrOrStderr()) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Sampling %s for %v\n", c.Name, d)
 	}
-	opts.Subject, opts.Java = c.Name, e.Java
+	opts.Subject, opts.Java = c.Name, evidence.JavaShares(e.Java)
 	return perfasm.Profile(c.Run, d, opts)
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencebench/fencebench/internal/jmh"
+	"github.com/fencebench/fencebench/internal/results/jmh"
 )
 
 func importCommand() *cobra.Command {

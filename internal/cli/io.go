@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/fencebench/fencebench/internal/document"
+	"github.com/fencebench/fencebench/internal/report/document"
 )
 
 // A choice is a flag that takes one of a few words.

@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencebench/fencebench/internal/litmus"
+	"github.com/fencebench/fencebench/internal/inspect/litmus"
+	"github.com/fencebench/fencebench/internal/report/litmusdoc"
 )
 
 func litmusCommand() *cobra.Command {
@@ -51,7 +52,7 @@ func writeLitmus(cmd *cobra.Command, format string, results []litmus.Result) err
 	model := struct {
 		Litmus []litmus.Result `json:"litmus"`
 	}{results}
-	errs := []error{write(cmd.OutOrStdout(), format, litmus.Document(results, 2), model)}
+	errs := []error{write(cmd.OutOrStdout(), format, litmusdoc.Document(results, 2), model)}
 	for _, r := range results {
 		if r.Failed() {
 			errs = append(errs, fmt.Errorf("%s, %s: %s", r.Test, r.Pairing, r.Conclusion))

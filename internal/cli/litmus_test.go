@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencebench/fencebench/internal/litmus"
+	"github.com/fencebench/fencebench/internal/inspect/litmus"
 )
 
 // No working machine gives a forbidden outcome, so a script cannot test this.

@@ -12,8 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencebench/fencebench/internal/evidence"
+	"github.com/fencebench/fencebench/internal/inspect/evidence"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/measure/host"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/page"
 	"github.com/fencebench/fencebench/internal/results"
@@ -48,10 +49,8 @@ func createResults(dir string) (*os.File, error) {
 // publish prints the report of a run. With --out it first collects the evidence and saves the page.
 func (a *app) publish(ctx context.Context, cmd *cobra.Command, selected []lab.Experiment, runs []*results.Run, o runOptions) error {
 	r := report.Build(a.experiments, runs)
-	gathered, err := evidence.Quote(selected, a.sources)
-	if err != nil {
-		return err
-	}
+	gathered := evidence.Quote(selected, host.Facts(a.experiments))
+	var err error
 	byRun := map[string]*evidence.File{runs[0].Label: gathered}
 	if o.out != "" {
 		if o.evidence {
@@ -64,7 +63,7 @@ func (a *app) publish(ctx context.Context, cmd *cobra.Command, selected []lab.Ex
 		}
 		err = errors.Join(
 			save(filepath.Join(o.out, evidenceFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(gathered) }),
-			save(filepath.Join(o.out, pageFile), func(w io.Writer) error { return page.Write(w, r, byRun, a.sources) }))
+			save(filepath.Join(o.out, pageFile), func(w io.Writer) error { return page.Write(w, r, byRun) }))
 		if err == nil {
 			defer fmt.Fprintf(cmd.ErrOrStderr(), "open %s for the lessons\n", filepath.Join(o.out, pageFile))
 		}

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/fencebench/fencebench/bench"
-	"github.com/fencebench/fencebench/internal/evidence"
+	"github.com/fencebench/fencebench/internal/inspect/evidence"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/results"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencebench/fencebench/internal/evidence"
+	"github.com/fencebench/fencebench/internal/inspect/evidence"
 	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/page"
@@ -53,7 +53,7 @@ func (a *app) reportCommand() *cobra.Command {
 
 func (a *app) writeReport(w io.Writer, format string, r *report.Report, byRun map[string]*evidence.File) error {
 	if format == "html" {
-		return page.Write(w, r, byRun, a.sources)
+		return page.Write(w, r, byRun)
 	}
 	return write(w, format, r.Document(), r)
 }

@@ -7,24 +7,22 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencebench/fencebench/internal/host"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/measure/host"
 	"github.com/fencebench/fencebench/internal/plaintext"
 )
 
 type app struct {
 	experiments []lab.Experiment
-	sources     fs.FS // the Go files that lessons quote
 }
 
 // Main runs the command line on these experiments and returns the exit status.
-func Main(experiments []lab.Experiment, sources fs.FS) int {
-	a := &app{experiments, sources}
+func Main(experiments []lab.Experiment) int {
+	a := &app{experiments}
 	root := a.runCommand()
 	root.Use = "fencebench [run] [EXPERIMENT...]"
 	root.Short = "Measure what memory ordering and alignment cost on this machine"
@@ -42,7 +40,7 @@ func Main(experiments []lab.Experiment, sources fs.FS) int {
 		litmusCommand(),
 
 		a.listCommand(),
-		hostCommand(),
+		a.hostCommand(),
 		a.workerCommand(),
 	)
 

@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencebench/fencebench/internal/host"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/measure/host"
+	"github.com/fencebench/fencebench/internal/measure/runner"
 	"github.com/fencebench/fencebench/internal/results"
-	"github.com/fencebench/fencebench/internal/runner"
 )
 
 const maxRounds = 10_000 // as many samples as a result file may hold
@@ -89,7 +89,7 @@ func (a *app) run(cmd *cobra.Command, names []string, o runOptions) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-	outcome := measure(ctx, r, lab.AllCases(selected), o.rounds, cmd.ErrOrStderr())
+	outcome := a.measure(ctx, r, lab.AllCases(selected), o.rounds, cmd.ErrOrStderr())
 	if outcome != nil && r.Rounds() == 0 {
 		if o.out != "" {
 			_ = os.Remove(label) // a bare header would only block the next run
@@ -104,9 +104,9 @@ func (a *app) run(cmd *cobra.Command, names []string, o runOptions) error {
 }
 
 // measure writes a whole result file, even if it is interrupted or cases fail.
-func measure(ctx context.Context, r *runner.Runner, cases []lab.Case, rounds int, progress io.Writer) error {
-	facts := append(host.Facts(), results.Fact{Key: results.KeyOrder, Value: results.Interleaved})
-	if err := errors.Join(results.WriteHeader(r.Out, facts), results.WriteNotes(r.Out, host.Notes()...)); err != nil {
+func (a *app) measure(ctx context.Context, r *runner.Runner, cases []lab.Case, rounds int, progress io.Writer) error {
+	facts := append(host.Facts(a.experiments), results.Fact{Key: results.KeyOrder, Value: results.Interleaved})
+	if err := errors.Join(results.WriteHeader(r.Out, facts), results.WriteNotes(r.Out, host.Notes(a.experiments)...)); err != nil {
 		return err
 	}
 	entered, err := r.Start(cases)

@@ -15,10 +15,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	root := os.DirFS(os.Getenv("MODULE_ROOT"))
 	testscript.Main(m, map[string]func(){
-		"fencebench": func() { os.Exit(Main(bench.Experiments(), root)) },
-		"toy":        func() { os.Exit(Main(toyExperiments, root)) },
+		"fencebench": func() { os.Exit(Main(bench.Experiments())) },
+		"toy":        func() { os.Exit(Main(toyExperiments)) },
 	})
 }
 

@@ -26,7 +26,9 @@ func reports(name string, ns float64) lab.Case {
 
 var toyExperiments = []lab.Experiment{{
 	Name: "sound", Title: "Cases that work", Lesson: "# Why?\n\nBecause.\n\n## What to expect\n\nThis.\n\n## Exercise\n\nThat.\n",
-	Code: []lab.Excerpt{{File: "internal/cli/toy_test.go", Names: []string{"reports"}}},
+	Code:   []lab.Excerpt{{File: "internal/cli/toy_test.go", Names: []string{"reports"}}},
+	Facts:  []lab.Fact{{Key: "toy-kernel", Value: "wooden"}},
+	Quoted: "-- internal/cli/toy_test.go --\nfunc reports(name string, ns float64) lab.Case {}\n",
 	Cases: []lab.Case{
 		reports("Toy/n=1", 10), reports("Toy/n=2", 30),
 		{Name: "Toy/n=3", Skip: "needs a third hand"},

@@ -25,6 +25,7 @@ func (b Bound) Ceiling() bool { return b == AtMost || b == Flat }
 type Claim struct {
 	Statement  string // one short sentence, without the threshold or a full stop
 	Slow, Fast []string
+	Unit       string // the metric compared, of which less is better; cycles or else time if empty
 	Bound      Bound
 	Threshold  float64 // DefaultThreshold if zero
 	Because    string  // the mechanism, in whole sentences, shown when the claim is reproduced

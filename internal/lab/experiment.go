@@ -2,8 +2,6 @@
 // the runner and the report read them and name no experiment themselves.
 package lab
 
-import "testing"
-
 // An Experiment is one lesson's measurements and everything needed to explain them.
 type Experiment struct {
 	Name  string // as typed on the command line
@@ -12,6 +10,8 @@ type Experiment struct {
 	// then the sections "## What to expect" and "## Exercise".
 	Lesson string
 	Code   []Excerpt
+	// Quoted is the text of Code, which `make generate` copies to quoted.txt in the experiment's folder.
+	Quoted string
 	Cases  []Case
 	Claims []Claim
 	Parts  []Part
@@ -21,16 +21,13 @@ type Experiment struct {
 	Profile string
 	// Litmus names the litmus tests whose counts the lesson shows.
 	Litmus []string
+	Facts  []Fact
+	// Warnings name each fallback in force in this build, with its remedy.
+	Warnings []string
 }
 
-// A Case is one benchmark. Both go test and the runner time Run, which must not call b.Run.
-// It panics on a wrong result, because testing.Benchmark discards b.Fatal's message.
-type Case struct {
-	Name string // without "Benchmark": Store/mode=release/linger=0
-	Full bool   // measured only by run --full or with FENCEBENCH_FULL=1
-	Skip string // why it cannot run here, with the remedy if there is one
-	Run  func(*testing.B)
-}
+// A Fact is a configuration line that an experiment adds to a result file, such as its chosen kernel.
+type Fact struct{ Key, Value string }
 
 // An Excerpt names top-level declarations that a lesson shows, with their comments.
 type Excerpt struct {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fencebench/fencebench/internal/document"
-	"github.com/fencebench/fencebench/internal/jmh"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/internal/results/jmh"
 )
 
 // A Comparison holds the cases of a Go run that are ports of a Java run's.

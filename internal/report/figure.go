@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fencebench/fencebench/internal/document"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/results"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fencebench/fencebench/internal/document"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/results"
 )
 

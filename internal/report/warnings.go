@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fencebench/fencebench/internal/host"
 	"github.com/fencebench/fencebench/internal/results"
 )
 
@@ -61,7 +60,7 @@ func hostWarnings(runs []*results.Run) []string {
 	}
 	var unknown, brands, models []string
 	for _, run := range runs {
-		if brand := run.Fact(results.KeyCPU); brand == "" || brand == host.Unknown {
+		if brand := run.Fact(results.KeyCPU); brand == "" || brand == results.Unknown {
 			unknown = append(unknown, run.Label)
 		} else if !slices.Contains(brands, brand) {
 			brands = append(brands, brand)

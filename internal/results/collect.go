@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/fencebench/fencebench/internal/jmh"
+	"github.com/fencebench/fencebench/internal/results/jmh"
 )
 
 // A collector sorts one file's results into runs.

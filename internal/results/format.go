@@ -29,12 +29,14 @@ const (
 	KeyCaches     = "caches" // bytes of L1 data, L2 and L3, separated by spaces
 	KeyGo         = "go"
 	KeyGOMAXPROCS = "gomaxprocs"
-	KeyKernel     = "daxpy-kernel"
 	KeyRelease    = "release-stores"
 	// KeyOrder is Interleaved if each case's n-th sample comes from the n-th round.
 	KeyOrder    = "order"
 	Interleaved = "interleaved"
 )
+
+// Unknown stands for a CPU that does not name itself.
+const Unknown = "unknown"
 
 // A NoteKind says what a note is about.
 type NoteKind string

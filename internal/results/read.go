@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/fencebench/fencebench/internal/jmh"
+	"github.com/fencebench/fencebench/internal/results/jmh"
 )
 
 // Limits on one file.

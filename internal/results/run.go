@@ -1,6 +1,6 @@
 package results
 
-import "github.com/fencebench/fencebench/internal/jmh"
+import "github.com/fencebench/fencebench/internal/results/jmh"
 
 // A Run is the samples of one file that share a configuration. Different runs are never pooled.
 type Run struct {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/fencebench/fencebench/internal/markring"
+	"github.com/fencebench/fencebench/internal/core/markring"
 )
 
 // A Mark is one recorded operation. Fields that the operation did not write are zero.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/fencebench/fencebench/internal/markring"
+	"github.com/fencebench/fencebench/internal/core/markring"
 )
 
 // A Ring keeps the newest marks that one goroutine has recorded. Make one with [New].

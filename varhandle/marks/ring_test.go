@@ -12,8 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/fencebench/fencebench/internal/perfasm/asmtest"
-	"github.com/fencebench/fencebench/internal/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/testkit/asmtest"
 	"github.com/fencebench/fencebench/varhandle"
 	"github.com/fencebench/fencebench/varhandle/marks"
 	"github.com/fencebench/fencebench/varhandle/marks/testdata/caller"

@@ -6,17 +6,18 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"io/fs"
 	"strings"
 
 	"github.com/yuin/goldmark"
 
-	"github.com/fencebench/fencebench/internal/document"
-	"github.com/fencebench/fencebench/internal/evidence"
-	"github.com/fencebench/fencebench/internal/lesson"
+	"github.com/fencebench/fencebench/internal/inspect/evidence"
+	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/chart"
+	"github.com/fencebench/fencebench/internal/report/disassembly"
+	"github.com/fencebench/fencebench/internal/report/document"
+	"github.com/fencebench/fencebench/internal/report/litmusdoc"
 )
 
 //go:embed page.html page.css
@@ -46,7 +47,7 @@ type section struct {
 }
 
 // Write writes the page. Evidence is by the label of the run that it belongs to.
-func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File, sources fs.FS) error {
+func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error {
 	var sections []section
 	for _, e := range r.Experiments {
 		s := section{Experiment: e, Figures: r.Figures(e)}
@@ -56,9 +57,7 @@ func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File, sourc
 				return fmt.Errorf("%s: %w", e.Name, err)
 			}
 		}
-		if err := s.addEvidence(r, byRun, sources); err != nil {
-			return err
-		}
+		s.addEvidence(r, byRun)
 		sections = append(sections, s)
 	}
 	return layout.Execute(w, struct {
@@ -69,7 +68,7 @@ func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File, sourc
 }
 
 // addEvidence quotes the code that was saved with the results where there is any, since that is what ran.
-func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File, sources fs.FS) error {
+func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File) {
 	var code []lesson.Code
 	for _, run := range r.Runs {
 		saved := byRun[run.Label].Lesson(s.Name)
@@ -82,17 +81,29 @@ func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File,
 		if len(r.Runs) > 1 {
 			s.Evidence.Heading(4, run.Label)
 		}
-		s.Evidence.Append(saved.Document())
+		s.Evidence.Append(evidenceDocument(saved))
 	}
 	if code == nil && s.Definition.Code != nil {
-		var err error
-		if code, err = lesson.Quote(sources, s.Definition.Code); err != nil {
-			return err
-		}
+		code = lesson.Quoted(s.Definition.Quoted)
 		s.Code.Paragraphf("No code was saved with these results, so this is from the release that made the page.")
 	}
 	for _, c := range code {
 		s.Code.Code("// " + c.File + "\n\n" + c.Source)
 	}
-	return nil
+}
+
+// evidenceDocument lays out the hot instructions and the litmus counts.
+func evidenceDocument(l *evidence.Lesson) document.Document {
+	var d document.Document
+	if p := l.Profile; p != nil {
+		d.Paragraphf("The hottest instructions of %s. A sample lands on the instruction after the one that pays. %s", p.Subject, disassembly.Summary(p))
+		d.Code(disassembly.Compact(p))
+		d.List(p.Warnings...)
+	}
+	if l.Litmus != nil {
+		d.Paragraphf("And what the cost buys: two threads ran against each other, and each outcome was counted.")
+		d.Append(litmusdoc.Document(l.Litmus, 4))
+	}
+	d.List(l.Missing...)
+	return d
 }

@@ -18,11 +18,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/fencebench/fencebench/bench"
-	"github.com/fencebench/fencebench/internal/evidence"
+	"github.com/fencebench/fencebench/internal/inspect/evidence"
+	"github.com/fencebench/fencebench/internal/inspect/litmus"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm"
 	"github.com/fencebench/fencebench/internal/lab"
-	"github.com/fencebench/fencebench/internal/lesson"
-	"github.com/fencebench/fencebench/internal/litmus"
-	"github.com/fencebench/fencebench/internal/perfasm"
+	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/results"
 )
@@ -46,7 +46,7 @@ func render(t rapid.TB, saved *evidence.File, files ...string) string {
 		runs = append(runs, more...)
 	}
 	var out strings.Builder
-	err := Write(&out, report.Build(bench.Experiments(), runs), map[string]*evidence.File{markup: saved}, os.DirFS("../../.."))
+	err := Write(&out, report.Build(bench.Experiments(), runs), map[string]*evidence.File{markup: saved})
 	if err != nil {
 		t.Fatal(err)
 	}

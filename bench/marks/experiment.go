@@ -1,0 +1,98 @@
+// Package marks is the experiment "marks": its cases, claims and lesson.
+package marks
+
+import (
+	_ "embed"
+
+	"github.com/fencebench/fencebench/bench/internal/needs"
+	"github.com/fencebench/fencebench/internal/lab"
+)
+
+//go:embed lesson.md
+var lesson string
+
+//go:embed quoted.txt
+var quoted string
+
+const (
+	marksRelease       = "Marks/op=link/mode=release"
+	marksVolatile      = "Marks/op=link/mode=volatile"
+	marksVolatileIndex = "Marks/op=link/mode=volatileindex"
+	marksJavaLayout    = "MarksLayout/layout=arrays/mode=release"
+)
+
+// Experiment returns the lesson with its cases and claims.
+func Experiment() lab.Experiment {
+	return lab.Experiment{
+		Name:   "marks",
+		Title:  "A trace ring without fences",
+		Lesson: lesson, Quoted: quoted,
+		Code:   []lab.Excerpt{{File: "internal/core/markring/ring.go", Names: []string{"slot", "Ring.Record"}}},
+		Cases:  marksCases(),
+		Claims: marksClaims(),
+		Parts: []lab.Part{
+			{Label: "recording a link", Case: marksRelease},
+			{Label: "a fence on the index", Case: marksVolatileIndex, Minus: marksRelease},
+			{Label: "fences on the three fields", Case: marksVolatile, Minus: marksVolatileIndex},
+		},
+		Plots: []lab.Plot{
+			{Title: "Link, by store mode and layout", Cases: `^Marks/op=link/|^MarksLayout/`},
+			{Title: "The nine operations", Cases: `^Marks/.*/mode=release$`},
+		},
+		Java: lab.Listing{
+			Title:   "PerfMark's link",
+			Source:  "PerfMark's VarHandleMarkHolderBenchmark.link, JMH 1.21",
+			Machine: "JDK 11.0.2 on Linux; the listing does not name the CPU",
+			Columns: []string{"library", "Java's layout"},
+			Scores: []lab.Score{
+				{Row: "link, C2", Value: 3.952, Error: 0.051, Unit: "ns/op", Cases: []string{marksRelease, marksJavaLayout}},
+				{Row: "link, Graal", Value: 6.321, Error: 0.464, Unit: "ns/op", Cases: []string{marksRelease, marksJavaLayout}},
+			},
+		},
+		Profile: marksVolatile,
+		Litmus:  []string{"message-passing"},
+	}
+}
+
+func marksCases() (cases []lab.Case) {
+	native := needs.NativeRelease()
+	for _, op := range marksOps() {
+		cases = append(cases, lab.Case{Name: "Marks/op=" + op.name + "/mode=release", Skip: native, Run: op.run})
+	}
+	return append(cases,
+		lab.Case{Name: marksVolatileIndex, Skip: native, Run: marksOnRing(marksLinkVolatileIndex)},
+		lab.Case{Name: marksVolatile, Run: marksOnRing(marksLinkVolatile)},
+		lab.Case{Name: marksJavaLayout, Skip: native, Run: marksOnArrays(marksArraysRelease)},
+		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatileindex", Full: true, Skip: native, Run: marksOnArrays(marksArraysVolatileIndex)},
+		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatile", Full: true, Run: marksOnArrays(marksArraysVolatile)},
+	)
+}
+
+func marksClaims() []lab.Claim {
+	return []lab.Claim{{
+		Statement: "Link is far slower with every store volatile",
+		Slow:      []string{marksVolatile},
+		Fast:      []string{marksRelease},
+		Threshold: 5,
+		Because:   "Each of its four stores becomes an XCHG, and Go makes the pointer's one behind a call.",
+		Otherwise: "Fences are cheap on this CPU, or the release case is waiting for the cache.",
+	}, {
+		Statement: "One fence, on the index, already slows link",
+		Slow:      []string{marksVolatileIndex},
+		Fast:      []string{marksRelease},
+		Because:   "The fence waits for the three stores before it, so one mark no longer overlaps the next.",
+		Otherwise: "The stores already wait for the cache, and the fence hides in that time.",
+	}, {
+		Statement: "Java's parallel arrays are slower than one slot",
+		Slow:      []string{marksJavaLayout},
+		Fast:      []string{marksRelease},
+		Because:   "A mark goes to three cache lines instead of half of one, and needs three bounds checks.",
+		Otherwise: "This CPU commits stores to several cache lines as quickly as to one.",
+	}, {
+		Statement: "A tag makes a mark dearer",
+		Slow:      []string{"Marks/op=startnametag/mode=release", "Marks/op=stopnametag/mode=release"},
+		Fast:      []string{"Marks/op=startname/mode=release", "Marks/op=stopname/mode=release"},
+		Because:   "Without fences the cost is the stores themselves, and a tag adds three on another cache line.",
+		Otherwise: "This CPU has store bandwidth to spare, and something else sets the pace.",
+	}}
+}

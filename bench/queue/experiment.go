@@ -1,0 +1,173 @@
+// Package queue is the experiment "queue": its cases, claims and lesson.
+package queue
+
+import (
+	"cmp"
+	_ "embed" // for the lesson
+	"fmt"
+	"testing"
+
+	"github.com/fencebench/fencebench/bench/internal/needs"
+	"github.com/fencebench/fencebench/bench/internal/queueload"
+	"github.com/fencebench/fencebench/internal/core/spsc"
+	"github.com/fencebench/fencebench/internal/lab"
+)
+
+//go:embed lesson.md
+var lesson string
+
+//go:embed quoted.txt
+var quoted string
+
+// Experiment returns the lesson with its cases and claims.
+func Experiment() lab.Experiment {
+	return lab.Experiment{
+		Name:   "queue",
+		Title:  "A needless fence in a single-producer, single-consumer queue",
+		Lesson: lesson, Quoted: quoted,
+		Code: []lab.Excerpt{
+			{File: "internal/core/spsc/cell.go", Names: []string{"cell.publish"}},
+			{File: "internal/core/spsc/ring.go", Names: []string{"Ring.Offer"}},
+			{File: "internal/core/spsc/side.go", Names: []string{"side.look"}},
+		},
+		Cases:  queueCases(),
+		Claims: queueClaims(),
+		Parts: []lab.Part{
+			{Label: "the queue", Case: queueName("release")},
+			{Label: "the fences", Case: queueName("volatile"), Minus: queueName("release")},
+		},
+		Plots: []lab.Plot{
+			{Title: "Throughput: time for each delivered element", Cases: `^Queue(Batch)?/`},
+			{Title: "Round trip through two queues", Cases: `^QueueRoundTrip/`},
+			{Title: "Nearly empty and nearly full: one side is slower", Cases: `^QueueSlow/`},
+		},
+		Java: lab.Listing{
+			Title:   "JCTools 2.1.1 SpscArrayQueue.offer, with a full fence after each release store",
+			Source:  "nitsanw, gist.github.com/nitsanw/db29b0193ac92136e0ce01e727bc6c1a",
+			Machine: "Graal; the listing names neither the JDK nor the CPU",
+			Shares: []lab.Share{
+				{After: "the element's store", Percent: 22.58},
+				{After: "the index's store", Percent: 10.80},
+			},
+		},
+		Profile: queueName("lookaheadvolatile"),
+		Litmus:  []string{"message-passing"},
+	}
+}
+
+func queueName(impl string) string { return "Queue/impl=" + impl }
+
+func queueSlowName(side, impl string) string {
+	return fmt.Sprintf("QueueSlow/side=%s/impl=%s", side, impl)
+}
+
+func queueClaims() []lab.Claim {
+	impl := func(name string) []string { return []string{queueName(name)} }
+	bothRegimes := func(name string) []string { return append(impl(name), queueSlowName("producer", name)) }
+	const cheapLock = "A channel's lock is cheap when its two goroutines share a core or take turns."
+	return []lab.Claim{
+		{
+			Statement: "Volatile stores slow the queue",
+			Slow:      impl("volatile"), Fast: impl("release"),
+			Because:   "Every call waits for its stores to leave the store buffer.",
+			Otherwise: "Pacing keeps the cache lines local, and a fence on local lines is cheap on some CPUs.",
+		},
+		{
+			Statement: "Volatile stores slow the listing's algorithm",
+			Slow:      impl("lookaheadvolatile"), Fast: impl("lookahead"), Threshold: 1.5,
+			Because:   "Each call has two fences, and one waits for a line that the other core also writes.",
+			Otherwise: "The two CPUs may be threads of one core, which share their caches.",
+		},
+		{
+			Statement: "Without pacing the queue is slower",
+			Slow:      bothRegimes("eager"), Fast: bothRegimes("release"),
+			Because:   "The consumer takes the producer's cache lines once a run instead of once an element.",
+			Otherwise: "A line moves between these CPUs in less time than the producer spends on an element.",
+		},
+		{
+			Statement: "Without padding the queue is slower",
+			Slow:      impl("unpadded"), Fast: impl("release"),
+			Because:   "Both sides write to one cache line on every call.",
+			Otherwise: "The two CPUs may be threads of one core, or each keeps the line for many calls.",
+		},
+		{
+			Statement: "Without pacing or a cached index the queue is slower",
+			Slow:      impl("uncached"), Fast: impl("release"), Threshold: 2,
+			Because:   "Every call reads a line that the other core is writing.",
+			Otherwise: "The two CPUs may be threads of one core, which share their caches.",
+		},
+		{
+			Statement: "Offer and Poll beat a channel",
+			Slow:      impl("channel"), Fast: impl("release"), Threshold: 10,
+			Because:   "A channel takes a lock that both sides share for every element.",
+			Otherwise: cheapLock,
+		},
+		{
+			Statement: "Put and Take beat a channel",
+			Slow:      impl("channel"), Fast: impl("blocking"), Threshold: 5,
+			Because:   "Only a side that is going to sleep pays for a fence.",
+			Otherwise: cheapLock,
+		},
+		{
+			Statement: "Batches of 256 beat a channel",
+			Slow:      impl("channel"), Fast: []string{"QueueBatch/size=256"}, Threshold: 25,
+			Because:   "A batch is one copy and one release store.",
+			Otherwise: cheapLock,
+		},
+	}
+}
+
+// A queueImpl is one value of the key impl.
+type queueImpl struct {
+	name string
+	open func(capacity int) queueload.Pipe
+	skip string
+}
+
+func (q queueImpl) newCase(name string, byDefault bool, run func(*testing.B)) lab.Case {
+	return lab.Case{Name: name, Full: !byDefault, Skip: cmp.Or(needs.TwoCPUs(), q.skip), Run: run}
+}
+
+func queueCases() []lab.Case {
+	native := needs.NativeRelease()
+	var (
+		release   = queueImpl{"release", queueload.Library, native}
+		volatile  = queueImpl{"volatile", queueload.Ring[spsc.Volatile, spsc.Padded], ""}
+		channel   = queueImpl{"channel", queueload.Channel, ""}
+		selecting = queueImpl{"select", queueload.Select, ""}
+		blocking  = queueImpl{"blocking", queueload.Blocking, native}
+		unpadded  = queueImpl{"unpadded", queueload.Ring[spsc.Release, spsc.Unpadded], native}
+		eager     = queueImpl{"eager", queueload.Ring[spsc.Eager, spsc.Padded], native}
+		uncached  = queueImpl{"uncached", queueload.Ring[spsc.Uncached, spsc.Padded], native}
+		lookahead = queueImpl{"lookahead", queueload.Lookahead[spsc.Release], native}
+		fenced    = queueImpl{"lookaheadvolatile", queueload.Lookahead[spsc.Volatile], ""}
+	)
+
+	var cases []lab.Case
+	for _, q := range []queueImpl{release, volatile, channel, selecting, blocking, unpadded, eager, uncached, lookahead, fenced} {
+		cases = append(cases, q.newCase(queueName(q.name), q.name != "select",
+			queueload.Throughput(q.open, queueload.Capacity)))
+	}
+	for _, size := range []int{4, 16, 64, 256, 4096} {
+		cases = append(cases, release.newCase(fmt.Sprintf("QueueBatch/size=%d", size), size == 256,
+			queueload.Throughput(queueload.Batches(size), queueload.Capacity)))
+	}
+	for i, q := range []queueImpl{release, blocking, channel, selecting, volatile, eager, lookahead} {
+		cases = append(cases, q.newCase("QueueRoundTrip/impl="+q.name, i < 3,
+			queueload.RoundTrip(q.open, queueload.Capacity)))
+	}
+	for i, q := range []queueImpl{release, channel, eager, lookahead, blocking} {
+		for _, capacity := range []int{4, 64, 1024, 16384, 1 << 22} {
+			cases = append(cases, q.newCase(fmt.Sprintf("QueueCapacity/impl=%s/capacity=%d", q.name, capacity),
+				i < 2 && capacity == 64, queueload.Throughput(q.open, capacity)))
+		}
+	}
+	for i, q := range []queueImpl{release, eager, lookahead, channel, blocking} {
+		cases = append(cases,
+			q.newCase(queueSlowName("producer", q.name), i < 2,
+				queueload.Throughput(queueload.SlowProducer(q.open), queueload.Capacity)),
+			q.newCase(queueSlowName("consumer", q.name), i < 1,
+				queueload.Throughput(queueload.SlowConsumer(q.open), queueload.Capacity)))
+	}
+	return cases
+}

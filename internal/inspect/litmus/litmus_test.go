@@ -1,0 +1,218 @@
+package litmus
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fencebench/fencebench/internal/testkit/asmtest"
+	"github.com/fencebench/fencebench/varhandle"
+)
+
+var capable = machine{arch: "amd64", cpus: 2, native: true}
+
+func find(name string, p pairing) test {
+	return pairings[p].tests[slices.Index(Names(), name)]
+}
+
+// onHardware skips a test that needs real threads to reorder in pairing p.
+func onHardware(t *testing.T, p pairing) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short runs under emulators, where ordering means nothing")
+	}
+	if why := thisMachine().obstacle(p); why != "" {
+		t.Skip(why)
+	}
+}
+
+// observe runs trials until enough of them overlapped, however busy the machine is.
+func observe(t *testing.T, threads [2]thread) (total tally) {
+	t.Helper()
+	for end := time.Now().Add(2 * time.Second); total.overlapped < 100_000; {
+		if time.Now().After(end) {
+			if total.overlapped < minOverlap {
+				t.Skipf("the machine is too busy: only %d trials overlapped", total.overlapped)
+			}
+			break
+		}
+		seen := runTrials(t.Context(), threads, time.Now().Add(50*time.Millisecond))
+		total.overlapped += seen.overlapped
+		for o, n := range seen.counts {
+			total.counts[o] += n
+		}
+	}
+	return total
+}
+
+func TestOutcomesOnThisMachine(t *testing.T) {
+	mustSee := map[string]bool{"store-buffering/opaque": true, "store-buffering/release/acquire": true, "stale-read/plain": true}
+	for _, name := range Names() {
+		for p := plain; p <= volatile; p++ {
+			test, id := find(name, p), name+"/"+pairings[p].name
+			if test.class(p, test.reordered) != Forbidden && !mustSee[id] {
+				continue
+			}
+			t.Run(id, func(t *testing.T) {
+				onHardware(t, p)
+				if mustSee[id] && p == plain {
+					asmtest.SkipIfInstrumented(t)
+				}
+				seen := observe(t, test.threads)
+				if got := seen.counts[test.reordered] > 0; got != mustSee[id] {
+					t.Errorf("saw %v: %v, want %v; counts %v", test.reordered, got, mustSee[id], seen.counts)
+				}
+			})
+		}
+	}
+}
+
+func TestOneThreadAfterTheOther(t *testing.T) {
+	want := map[string][2]string{ // with thread 0 first, and with thread 1 first
+		"store-buffering": {"r0=0 r1=1", "r0=1 r1=0"},
+		"message-passing": {"r0=1 r1=1", "r0=0 r1=0"},
+		"load-buffering":  {"r0=0 r1=1", "r0=1 r1=0"},
+		"stale-read":      {"r0=0 r1=1", "r0=0 r1=0"},
+	}
+	for _, p := range pairings {
+		for _, test := range p.tests {
+			for first := range 2 {
+				var x, y varhandle.Uint64
+				got := test.threads[first](&x, &y)
+				got |= test.threads[1-first](&x, &y)
+				if got.String() != want[test.name][first] {
+					t.Errorf("%s, %s, thread %d first: %v, want %s", test.name, p.name, first, got, want[test.name][first])
+				}
+			}
+		}
+	}
+}
+
+// A cell that was not cleared, or a trial that ran on another's cells, would show as a 1.
+func TestEveryTrialStartsFromZero(t *testing.T) {
+	threads := [2]thread{
+		func(x, _ *varhandle.Uint64) outcome { return registers(x.Swap(1), 0) },
+		func(_, y *varhandle.Uint64) outcome { return registers(0, y.Swap(1)) },
+	}
+	var seen tally
+	for wait := 50 * time.Millisecond; seen.counts[0]+seen.counts[1]+seen.counts[2]+seen.counts[3] < 2*batch; wait *= 2 {
+		if wait > 2*time.Second {
+			t.Skip("the machine is too busy to run two batches")
+		}
+		seen = runTrials(t.Context(), threads, time.Now().Add(wait))
+	}
+	if seen.counts != [4]uint64{seen.counts[0]} || seen.counts[0]%batch != 0 || seen.overlapped > seen.counts[0] {
+		t.Errorf("saw %+v, want whole batches of r0=0 r1=0", seen)
+	}
+}
+
+func TestThreadsThatShareACPUDoNotCountAsOverlapping(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	seen := runTrials(t.Context(), find("store-buffering", volatile).threads, time.Now().Add(200*time.Millisecond))
+	if trials := seen.counts[0] + seen.counts[1] + seen.counts[2] + seen.counts[3]; seen.overlapped > trials/10 {
+		t.Errorf("%d of %d trials overlapped on one CPU", seen.overlapped, trials)
+	}
+}
+
+func TestClasses(t *testing.T) {
+	const i, f = Interesting, Forbidden
+	for name, want := range map[string]struct {
+		registers string
+		classes   [4]Class
+	}{
+		"store-buffering": {"r0=0 r1=0", [4]Class{i, i, i, f}},
+		"message-passing": {"r0=1 r1=0", [4]Class{i, f, f, f}},
+		"load-buffering":  {"r0=1 r1=1", [4]Class{i, f, f, f}},
+		"stale-read":      {"r0=1 r1=0", [4]Class{i, f, f, f}},
+	} {
+		for p := plain; p <= volatile; p++ {
+			for o := range outcome(4) {
+				class := Allowed
+				if o.String() == want.registers {
+					class = want.classes[p]
+				}
+				if got := find(name, p).class(p, o); got != class {
+					t.Errorf("%s, %s, %v: %s, want %s", name, pairings[p].name, o, got, class)
+				}
+			}
+		}
+	}
+}
+
+func TestJudge(t *testing.T) {
+	arm := machine{arch: "arm64", cpus: 2}
+	none, some := tally{[4]uint64{0, 20_000, 30_000, 0}, 50_000}, tally{[4]uint64{1234, 20_000, 30_000, 0}, 50_000}
+	for _, tc := range []struct {
+		p                      pairing
+		m                      machine
+		seen                   tally
+		conclusion, cannotTell string
+		failed                 bool
+	}{
+		{release, capable, some, "r0=0 r1=0 in 1,234 of 51,234 trials: a load ran while", "", false},
+		{release, capable, none, "in none of 50,000 trials, though nothing rules it out", "", false},
+		{volatile, capable, none, "sequential consistency forbids it", "", false},
+		{volatile, capable, some, "which is forbidden", "", true},
+		{volatile, capable, tally{some.counts, 0}, "which is forbidden", "", true},
+		{volatile, capable, tally{none.counts, 12}, "", "in only 12 trials", false},
+		{volatile, capable, tally{}, "", "in only 0 trials", false},
+		{plain, arm, some, "arm64 is not x86", "", false},
+	} {
+		var r Result
+		find("store-buffering", tc.p).judge(&r, tc.p, tc.m, tc.seen)
+		if !strings.Contains(r.Conclusion, tc.conclusion) || !strings.Contains(r.CannotTell, tc.cannotTell) ||
+			(r.Conclusion == "") != (tc.conclusion == "") || (r.CannotTell == "") != (tc.cannotTell == "") || r.Failed() != tc.failed {
+			t.Errorf("%+v gave %+v", tc, r)
+		}
+	}
+}
+
+func TestPairingsThatCannotRunSayWhy(t *testing.T) {
+	for _, tc := range []struct {
+		m    machine
+		want [4]string
+	}{
+		{capable, [4]string{}},
+		{machine{arch: "amd64", cpus: 1, native: true}, [4]string{"one CPU", "one CPU", "one CPU", "one CPU"}},
+		{machine{arch: "amd64", cpus: 2}, [4]string{"", "fencebench_native", "fencebench_native", ""}},
+		{machine{arch: "amd64", cpus: 2, race: true}, [4]string{"race detector", "fall back", "fall back", ""}},
+		{machine{arch: "arm64", cpus: 2}, [4]string{"", "on arm64", "on arm64", ""}},
+	} {
+		for p, want := range tc.want {
+			if got := tc.m.obstacle(pairing(p)); !strings.Contains(got, want) || (got == "") != (want == "") {
+				t.Errorf("%+v, %s: %q, want %q", tc.m, pairings[p].name, got, want)
+			}
+		}
+	}
+}
+
+func TestRunKeepsToItsBudgetAndOrder(t *testing.T) {
+	start := time.Now()
+	results, err := Run(t.Context(), []string{"stale-read", "store-buffering", "stale-read"}, 80*time.Millisecond)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(results) != 8 || results[0].Test != "stale-read" || results[7].Test != "store-buffering" || results[7].Pairing != "volatile" {
+		t.Errorf("results = %+v", results)
+	}
+	if took := time.Since(start); took > 10*time.Second {
+		t.Errorf("took %v", took)
+	}
+}
+
+func TestRunErrors(t *testing.T) {
+	if _, err := Run(t.Context(), []string{"store-buffering", "dekker"}, time.Hour); !errors.As(err, new(UnknownTestError)) {
+		t.Errorf("an unknown name gave %v", err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	m := thisMachine()
+	m.cpus = 2
+	if _, err := m.run(ctx, Names(), time.Hour); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("an ended context gave %v", err)
+	}
+}

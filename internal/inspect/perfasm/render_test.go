@@ -1,0 +1,124 @@
+package perfasm_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode"
+
+	"pgregory.net/rapid"
+
+	"github.com/fencebench/fencebench/internal/inspect/perfasm"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/report/disassembly"
+)
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+// Evidence files hold analyses like this one, so it must always read and render.
+func TestAStoredAnalysisRenders(t *testing.T) {
+	decoder := json.NewDecoder(bytes.NewReader(must(os.ReadFile("testdata/analysis.json"))))
+	decoder.DisallowUnknownFields()
+	var a perfasm.Analysis
+	if err := decoder.Decode(&a); err != nil {
+		t.Fatal(err)
+	}
+	got := disassembly.Document(&a).Text(false) + "\n" + disassembly.Compact(&a)
+	if want := string(must(os.ReadFile("testdata/analysis.txt"))); got != strings.ReplaceAll(want, "\r", "") {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func longRegion(name string, hot ...int) perfasm.Region {
+	r := perfasm.Region{Function: name, Goroutines: []string{name}, Instructions: make([]perfasm.Instruction, 500)}
+	for i := range r.Instructions {
+		r.Instructions[i] = perfasm.Instruction{Address: perfasm.Address(0x1000 + i), Text: fmt.Sprintf("%s%d.", name, i)}
+	}
+	for _, i := range hot {
+		r.Instructions[i].Share = perfasm.Share{Samples: 10, Percent: 10}
+	}
+	return r
+}
+
+func TestCompactKeepsHotInstructionsOfBothSides(t *testing.T) {
+	a := perfasm.Analysis{
+		Goroutines: []perfasm.Function{{Name: "put"}, {Name: "take"}},
+		Regions:    []perfasm.Region{longRegion("put", 100, 400), longRegion("put", 7), longRegion("take", 250)},
+	}
+	got := disassembly.Compact(&a)
+	for _, want := range []string{"put99.", "put100.", "put399.", "put400.", "take249.", "take250.", " instructions\n"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
+		}
+	}
+}
+
+func anyAnalysis(t *rapid.T) *perfasm.Analysis {
+	text := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"\x1b[2J", "a\nb", "\u202e", "\xff", strings.Repeat("x", 1000)}))
+	share := rapid.Custom(func(t *rapid.T) perfasm.Share {
+		return perfasm.Share{Samples: rapid.Int64().Draw(t, "samples"), Percent: rapid.Float64().Draw(t, "percent")}
+	})
+	address := rapid.Map(rapid.Uint64Max(60), func(n uint64) perfasm.Address { return perfasm.Address(n) })
+	instruction := rapid.Custom(func(t *rapid.T) perfasm.Instruction {
+		s := text.Draw(t, "text")
+		return perfasm.Instruction{
+			Address: address.Draw(t, "address"), Jump: address.Draw(t, "jump"), Text: s, Share: share.Draw(t, "share"),
+			Source: []disasm.Frame{{Function: s, File: s}, {}}[:rapid.IntRange(0, 2).Draw(t, "depth")],
+		}
+	})
+	a := &perfasm.Analysis{GoVersion: text.Draw(t, "version")}
+	for range rapid.IntRange(0, 3).Draw(t, "regions") {
+		n := rapid.SampledFrom([]int{0, 1, 18, 19, 20, 39, 40, 70}).Draw(t, "length")
+		a.Regions = append(a.Regions, perfasm.Region{
+			Function: text.Draw(t, "function"), Share: share.Draw(t, "share"), Instructions: rapid.SliceOfN(instruction, n, n).Draw(t, "code"),
+		})
+	}
+	return a
+}
+
+func TestCompactIsShortPlainTextWhateverTheFileHolds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		a := anyAnalysis(t)
+		compact := disassembly.Compact(a)
+		if n := strings.Count(compact, "\n"); n > 40 || len(compact) > 40*2500 {
+			t.Fatalf("%d lines and %d bytes", n, len(compact))
+		}
+		if all := compact + disassembly.Summary(a); strings.ContainsFunc(all, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+			t.Fatalf("unprintable text: %q", all)
+		}
+	})
+}
+
+func TestPrintedFunctionSharesAddUp(t *testing.T) {
+	row := regexp.MustCompile(`(?m)^\| (f\d+|\d+ other functions) \| (\d+)\.(\d\d)% \| (\d+) \|$`)
+	rapid.Check(t, func(t *rapid.T) {
+		var a perfasm.Analysis
+		n := rapid.IntRange(1, 30).Draw(t, "functions")
+		for i, samples := range rapid.SliceOfN(rapid.Int64Range(1, 999), n, n).Draw(t, "samples") {
+			a.Functions = append(a.Functions, perfasm.Function{Name: fmt.Sprint("f", i), Share: perfasm.Share{Samples: samples}})
+			a.Samples += samples
+		}
+		page, sum := disassembly.Document(&a).Markdown(), int64(0)
+		for _, m := range row.FindAllStringSubmatch(page, -1) {
+			hundredths, samples := must(strconv.ParseInt(m[2]+m[3], 10, 64)), must(strconv.ParseInt(m[4], 10, 64))
+			if off := hundredths - 10000*samples/a.Samples; off != 0 && off != 1 {
+				t.Fatalf("%s is not rounded to a neighbour", m[0])
+			}
+			sum += hundredths
+		}
+		if sum != 10000 || !strings.Contains(page, "| total | 100.00% |") {
+			t.Fatalf("the rows add up to %d hundredths:\n%s", sum, page)
+		}
+	})
+}

@@ -1,0 +1,111 @@
+package disassembly
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fencebench/fencebench/internal/inspect/perfasm"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/plaintext"
+)
+
+const (
+	fenceMark   = "  <- fence"
+	wrapperMark = "  <- fence inside"
+	// An instruction wider than this pushes its own comment aside, not everyone's.
+	maxCodeWidth = 46
+	maxNameWidth = 120
+)
+
+// A row is a line of a listing: an instruction, more of its inlining chain, or a gap.
+type row struct {
+	in            *perfasm.Instruction
+	percent       float64
+	code, comment string
+}
+
+func instructionRow(in *perfasm.Instruction) row {
+	r := row{in: in, percent: in.Percent, code: clip(in.Text, 2*maxNameWidth)}
+	switch {
+	case in.Fence && in.Call != "":
+		r.code += wrapperMark
+	case in.Fence:
+		r.code += fenceMark
+	}
+	return r
+}
+
+// fullRows gives every instruction, with its line and its chain of callers where they change.
+func fullRows(region perfasm.Region) []row {
+	var rows []row
+	var previous []disasm.Frame
+	for i := range region.Instructions {
+		in := &region.Instructions[i]
+		r, source := instructionRow(in), in.Source
+		switch {
+		case len(source) == 0 || slices.Equal(source, previous):
+			rows = append(rows, r)
+		case len(previous) > 0 && source[0].Function == previous[0].Function && slices.Equal(source[1:], previous[1:]):
+			r.comment = position(source[0], region)
+			rows = append(rows, r)
+		default:
+			r.comment = position(source[0], region)
+			rows = append(rows, r)
+			for _, caller := range source[1:] {
+				rows = append(rows, row{comment: "  in " + position(caller, region)})
+			}
+		}
+		previous = source
+	}
+	return rows
+}
+
+// position names a frame's line, and its function unless that is the region's own.
+func position(f disasm.Frame, region perfasm.Region) string {
+	s := fmt.Sprintf("%s:%d", clip(f.File, maxNameWidth), f.Line)
+	if f.Function != region.Function {
+		s += " " + shortName(f.Function)
+	}
+	return s
+}
+
+func layOut(rows []row) string {
+	instructions := make([]*perfasm.Instruction, len(rows))
+	addressWidth, codeWidth := 0, 0
+	for i, r := range rows {
+		if instructions[i] = r.in; r.in != nil {
+			addressWidth = max(addressWidth, len(r.in.Address.String()))
+			codeWidth = max(codeWidth, min(maxCodeWidth, utf8.RuneCountInString(r.code)))
+		}
+	}
+	var out strings.Builder
+	for i, gutter := range drawArrows(instructions) {
+		r, share, address := rows[i], "", ""
+		if r.percent != 0 {
+			share = percent(r.percent)
+		}
+		if r.in != nil {
+			address = r.in.Address.String()
+		}
+		line := fmt.Sprintf("%7s  %*s %s %-*s", share, addressWidth, address, gutter, codeWidth, r.code)
+		if r.comment != "" {
+			line += "  ; " + r.comment
+		}
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return out.String()
+}
+
+func percent(p float64) string { return fmt.Sprintf("%.2f%%", min(max(p, 0), 100)) }
+
+func shortName(name string) string { return clip(disasm.ShortName(name), maxNameWidth) }
+
+// clip returns s as one printable line of at most n characters.
+func clip(s string, n int) string {
+	if utf8.RuneCountInString(s) > n {
+		s = fmt.Sprintf("%.*s…", n-1, s)
+	}
+	return plaintext.Line(s)
+}
