@@ -7,16 +7,19 @@ type Experiment struct {
 	Name  string // as typed on the command line
 	Title string
 	// Lesson is Markdown: a "# " heading that asks the question, an introduction,
-	// then the sections "## What to expect" and "## Exercise".
+	// then the sections "## What to expect", "## Exercise" and "## Answer".
 	Lesson string
 	Code   []Excerpt
 	// Quoted is the text of Code, which `make generate` copies to quoted.txt in the experiment's folder.
 	Quoted string
 	Cases  []Case
-	Claims []Claim
+	Claims []Claim // the first is the lesson's main finding
 	Parts  []Part
-	Plots  []Plot
-	Java   Listing
+	Plots  []Plot // the first is the lesson's main plot
+	Sweeps []Sweep
+	// Choices is the table that ends the lesson, if it has rows.
+	Choices Choices
+	Java    Listing
 	// Profile names the case whose hottest instructions the lesson shows.
 	Profile string
 	// Litmus names the litmus tests whose counts the lesson shows.
@@ -40,6 +43,21 @@ type Part struct {
 	Label string
 	Case  string
 	Minus string
+}
+
+// Choices is a table of the ways to do one job, with what each costs and when to use it.
+type Choices struct {
+	Title string
+	// By is a numeric name key, such as "threads". Each of its values in the run is a column.
+	By   string
+	Rows []Choice
+}
+
+// A Choice is one way to do the job.
+type Choice struct {
+	Label string // as a programmer knows it: "sync.Mutex"
+	Case  string // the name of its cases without the key By: Counter/by=mutex for Counter/by=mutex/threads=2
+	When  string // one or two sentences on when it is the right choice
 }
 
 // A Plot draws the measured cases whose names match the regular expression Cases.

@@ -89,6 +89,9 @@ func writeLessons(experiments []lab.Experiment) error {
 			fmt.Fprintf(&out, "\nThe Java original is %s. Source: %s.\n", e.Java.Title, e.Java.Source)
 		}
 		fmt.Fprintf(&out, "\n### Exercise\n\n%s\n", text.Exercise)
+		if text.Answer != "" {
+			fmt.Fprintf(&out, "\n<details><summary>Answer</summary>\n\n%s\n\n</details>\n", text.Answer)
+		}
 	}
 	return os.WriteFile("docs/lessons.md", []byte(out.String()), 0o666)
 }
