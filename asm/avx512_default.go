@@ -2,5 +2,4 @@
 
 package asm
 
-// The AVX-512 kernels have yet to pass this package's tests on real hardware.
-const avx512Trusted = false
+const forceAVX512 = false

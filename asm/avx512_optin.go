@@ -2,4 +2,5 @@
 
 package asm
 
-const avx512Trusted = true
+// forceAVX512 chooses the AVX-512 kernels on Zen 4 too.
+const forceAVX512 = true

@@ -4,6 +4,8 @@ package asm
 
 const built = false
 
+func signature() uint32 { return 0 }
+
 // This build has no kernels. The stubs let callers compile, and HasAVX2 keeps them from being called.
 
 // AxpyAVX2 is not in this build.

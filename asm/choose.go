@@ -14,16 +14,20 @@ var (
 )
 
 // UseAVX512 reports whether package daxpy runs the AVX-512 kernels.
-var UseAVX512 = avx512Trusted && HasAVX512
+var UseAVX512 = HasAVX512 && (forceAVX512 || !halvesAVX512(signature()))
 
-// Chosen names the kernel behind daxpy.Axpy, and says why if it is not the CPU's widest.
+// halvesAVX512 reports whether a CPU with AVX-512 is a Zen 4, the only one in family 19h. It
+// runs each 512-bit instruction in two halves, and DAXPY gains nothing from them there.
+func halvesAVX512(signature uint32) bool {
+	base, extended := signature>>8&0xf, signature>>20&0xff
+	return base == 0xf && base+extended == 0x19
+}
+
+// Chosen names the kernel behind daxpy.Axpy, and says why if it is the portable loop.
 func Chosen() (kernel, why string) {
 	switch {
 	case UseAVX512:
 		return "avx512", ""
-	case HasAVX512:
-		return "avx2", "the AVX-512 kernel is opt-in until it has passed its tests on real hardware; " +
-			"run go test ./asm, then build with -tags fencebench_avx512"
 	case HasAVX2:
 		return "avx2", ""
 	}

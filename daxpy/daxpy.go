@@ -8,10 +8,10 @@
 // into place in registers. Its loads run several vectors ahead of its stores, so that few of
 // them can be mistaken for a reread of a store that is still in flight.
 //
-// The kernel is chosen at start-up: AVX2 where the CPU has it, and a Go loop on other
-// CPUs, under the purego build tag and with GODEBUG=cpu.avx2=off. The AVX-512 kernels
-// are chosen only with the build tag fencebench_avx512, because they have yet to pass the
-// tests on real hardware. Every path gives the same bits, except for the payload of a NaN.
+// The kernel is chosen at start-up: AVX-512 where the CPU has it, then AVX2, then a Go loop.
+// AMD's Zen 4 gains nothing from AVX-512 and keeps AVX2, unless the build tag is fencebench_avx512.
+// GODEBUG=cpu.avx512f=off rules out AVX-512. GODEBUG=cpu.avx2=off and the build tag purego
+// leave only the Go loop. Every path gives the same bits, except for the payload of a NaN.
 //
 // Neither function allocates or touches a byte outside its slices. Long
 // slices are done in pieces, so that the garbage collector is not kept waiting.
