@@ -5,11 +5,9 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"testing"
 
 	"github.com/fencebench/fencebench/asm"
 	"github.com/fencebench/fencebench/bench/internal/arena"
-	"github.com/fencebench/fencebench/daxpy"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
@@ -30,11 +28,11 @@ func Experiment() lab.Experiment {
 		Facts: []lab.Fact{{Key: "daxpy-kernel", Value: kernel}}, Warnings: warnings,
 		Name: "daxpy", Title: "Where two arrays lie", Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
-			{File: "bench/daxpy/experiment.go", Names: []string{"daxpyPlainLoop"}},
+			{File: "bench/daxpy/kernels.go", Names: []string{"plainLoop"}},
 			{File: "bench/internal/arena/arena.go", Names: []string{"Listing"}},
 		},
-		Cases:  slices.Concat(daxpyPlacements(), daxpyDistances(), daxpyMisalignments(), daxpySizes(), daxpyLimits()),
-		Claims: daxpyClaims(),
+		Cases:  slices.Concat(placements(), distances(), misalignments(), sizes(), limits()),
+		Claims: claims(),
 		Plots: []lab.Plot{
 			{Title: "The listing's placements at size 1000, against the Java shape", Cases: `^Daxpy/impl=(c2|auto)/size=1000/`,
 				X: "offset", XLabel: "offset (elements of padding)", Shape: true},
@@ -43,157 +41,23 @@ func Experiment() lab.Experiment {
 			{Title: "Misalignment alone", Cases: `^DaxpyMisalign/`, X: "bytes", XLabel: "bytes into a cache line"},
 			{Title: "Size alone", Cases: `^DaxpySize/`, X: "size", XLabel: "elements in each vector", Unit: "GB/s", LogX: true, BytesPerX: 16},
 		},
-		Java:    daxpyListing(),
-		Profile: daxpyName("auto", 1000, 0),
+		Java:    listing(),
+		Profile: placementName("auto", 1000, 0),
 	}
 }
 
-// daxpyPlainLoop is the listing's a[i] += s * b[i]. The conversion keeps the compiler from fusing it.
-//
-//go:noinline
-func daxpyPlainLoop(alpha float64, x, y []float64) {
-	y = y[:len(x)]
-	for i := range x {
-		y[i] += float64(alpha * x[i])
-	}
-}
-
-type daxpyImpl struct {
-	name, skip string
-	passes     func(n int, x, y []float64)
-}
-
-// daxpyImpls gives each kernel its own loop, so that none is timed behind an indirect call.
-func daxpyImpls(names ...string) []daxpyImpl {
-	all := []daxpyImpl{
-		{"go", "", func(n int, x, y []float64) {
-			for range n {
-				daxpyPlainLoop(arena.Alpha, x, y)
-			}
-		}},
-		{"c2", asm.WithoutAVX2(), func(n int, x, y []float64) {
-			for range n {
-				asm.AxpyC2(arena.Alpha, &x[0], &y[0], len(y))
-			}
-		}},
-		{"avx2", asm.WithoutAVX2(), func(n int, x, y []float64) {
-			for range n {
-				asm.AxpyAVX2(arena.Alpha, &x[0], &y[0], len(y))
-			}
-		}},
-		{"avx512", asm.WithoutAVX512(), func(n int, x, y []float64) {
-			for range n {
-				asm.AxpyAVX512(arena.Alpha, &x[0], &y[0], len(y))
-			}
-		}},
-		{"auto", "", func(n int, x, y []float64) {
-			for range n {
-				daxpy.Axpy(arena.Alpha, x, y)
-			}
-		}},
-	}
-	return slices.DeleteFunc(all, func(impl daxpyImpl) bool { return !slices.Contains(names, impl.name) })
-}
-
-func (impl daxpyImpl) at(p arena.Placement, name string, full bool) lab.Case {
-	return lab.Case{Name: name, Full: full, Skip: impl.skip, Run: p.Benchmark(impl.passes)}
-}
-
-func daxpyName(impl string, size, offset int) string {
-	return fmt.Sprintf("Daxpy/impl=%s/size=%d/offset=%d", impl, size, offset)
-}
-
-func daxpyPlacements() []lab.Case {
-	var cases []lab.Case
-	for _, impl := range daxpyImpls("go", "c2", "avx2", "avx512", "auto") {
-		arena.ListingRows(func(size, offset int) {
-			cases = append(cases, impl.at(arena.Listing(size, offset), daxpyName(impl.name, size, offset), false))
-		})
-	}
-	return cases
-}
-
-// daxpySweepSize keeps both vectors in the first cache.
-const daxpySweepSize = 1024
-
-// daxpyDistances moves x in whole cache lines, so that alignment stays the same.
-func daxpyDistances() []lab.Case {
-	var cases []lab.Case
-	for _, impl := range daxpyImpls("c2", "auto") {
-		for distance := 0; distance < 4096; distance += 64 {
-			if distance%256 != 0 && distance > 256 && distance < 3584 {
-				continue // fine steps only near a multiple of 4096
-			}
-			full := impl.name != "c2" || !slices.Contains([]int{0, 1024, arena.Far, 3840, 4032}, distance)
-			name := fmt.Sprintf("DaxpyDistance/impl=%s/distance=%d", impl.name, distance)
-			cases = append(cases, impl.at(arena.Apart(daxpySweepSize, 0, distance), name, full))
-		}
-	}
-	return cases
-}
-
-// daxpyMisalignments moves one vector within its cache line, far from any aliasing.
-func daxpyMisalignments() []lab.Case {
-	var cases []lab.Case
-	for _, impl := range daxpyImpls("c2", "auto") {
-		for _, vector := range []string{"x", "y"} {
-			for bytes := 0; bytes < 64; bytes += 8 {
-				p := arena.Apart(daxpySweepSize, 0, arena.Far+bytes)
-				if vector == "y" {
-					p = arena.Apart(daxpySweepSize, bytes, arena.Far)
-				}
-				full := impl.name != "c2" || bytes != 0 && bytes != 8 && bytes != 32
-				cases = append(cases, impl.at(p, fmt.Sprintf("DaxpyMisalign/impl=%s/vector=%s/bytes=%d", impl.name, vector, bytes), full))
-			}
-		}
-	}
-	return cases
-}
-
-func daxpySizes() []lab.Case {
-	var cases []lab.Case
-	for _, impl := range daxpyImpls("go", "c2", "auto") {
-		for size := 16; size <= arena.MaxSize; size *= 2 {
-			full := impl.name != "auto" || !slices.Contains([]int{16, 128, 1 << 10, 16 << 10, 256 << 10, arena.MaxSize}, size)
-			cases = append(cases, impl.at(arena.Apart(size, 0, arena.Far), fmt.Sprintf("DaxpySize/impl=%s/size=%d", impl.name, size), full))
-		}
-	}
-	return cases
-}
-
-// daxpyLimits moves the data at the width of daxpy.Axpy's kernel.
-func daxpyLimits() []lab.Case {
-	var cases []lab.Case
-	for _, size := range []int{1000, 1024} {
-		p := arena.Apart(size, 0, arena.Far)
-		cases = append(cases, lab.Case{Name: fmt.Sprintf("DaxpyLimit/size=%d", size), Skip: asm.WithoutAVX2(), Run: func(b *testing.B) {
-			x, y := p.Vectors()
-			p.Time(b, func() {
-				for range b.N {
-					if asm.UseAVX512 {
-						asm.LimitAVX512(0, &x[0], &y[0], size)
-					} else {
-						asm.LimitAVX2(0, &x[0], &y[0], size)
-					}
-				}
-			})
-		}})
-	}
-	return cases
-}
-
-func daxpyTen(impl string) []string {
+func tenPlacements(impl string) []string {
 	var names []string
-	arena.ListingRows(func(size, offset int) { names = append(names, daxpyName(impl, size, offset)) })
+	arena.ListingRows(func(size, offset int) { names = append(names, placementName(impl, size, offset)) })
 	return names
 }
 
-func daxpyClaims() []lab.Claim {
-	c2 := daxpyTen("c2")
+func claims() []lab.Claim {
+	rows := tenPlacements("c2")
 	return []lab.Claim{{
 		Statement: "4K aliasing slows c2 where Java was slow",
 		// The same offsets at the other size have the same alignment, and differ only in distance.
-		Slow: c2[:3], Fast: c2[5:8],
+		Slow: rows[:3], Fast: rows[5:8],
 		Because: "Each load of x shares its low twelve address bits with a store to y that is still in flight, " +
 			"and the CPU waits until it can tell them apart.",
 		Otherwise: "On some CPUs it also depends on physical addresses. Zen 3 is slowed only by about one pair of physical pages " +
@@ -205,18 +69,18 @@ func daxpyClaims() []lab.Claim {
 		Otherwise: "This CPU has load slots to spare at this vector width, or another thread on the core sets the pace.",
 	}, {
 		Statement: "Vectors beat scalars",
-		Slow:      daxpyTen("go"), Fast: daxpyTen("avx2"),
+		Slow:      tenPlacements("go"), Fast: tenPlacements("avx2"),
 		Because:   "Go's compiler does not vectorise, so the plain loop does one element where the kernel does four.",
 		Otherwise: "An emulator, or a CPU that splits wide instructions, gains little from them.",
 	}, {
 		Statement: "Axpy is flat across the placements",
-		Slow:      daxpyTen("auto"), Bound: lab.Flat, Threshold: 1.15,
+		Slow:      tenPlacements("auto"), Bound: lab.Flat, Threshold: 1.15,
 		Because:   "It aligns its stores, shifts x into place in registers, and loads well ahead of its stores.",
 		Otherwise: "On this CPU a store stays in flight for longer than the kernel loads ahead, so aliasing still shows.",
 	}}
 }
 
-func daxpyListing() lab.Listing {
+func listing() lab.Listing {
 	l := lab.Listing{
 		Title:   "DAXPYAlignment.daxpy, a[i] += s * b[i]",
 		Source:  "Richard Startin, gist.github.com/richardstartin/9b019f61aee901b20d7fbae9ae76c25d",
@@ -232,7 +96,7 @@ func daxpyListing() lab.Listing {
 		row := published[len(l.Scores)]
 		l.Scores = append(l.Scores, lab.Score{
 			Row: fmt.Sprintf("size=%d/offset=%d", size, offset), Value: row[0], Error: row[1], Unit: "ops/us",
-			Cases: []string{daxpyName("c2", size, offset), daxpyName("auto", size, offset)},
+			Cases: []string{placementName("c2", size, offset), placementName("auto", size, offset)},
 		})
 	})
 	return l

@@ -13,21 +13,18 @@ import (
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
-var daxpyPeers = []struct {
-	name, skip string
-	passes     func(n int, x, y []float64)
-}{
-	{"auto", "", func(n int, x, y []float64) {
+var daxpyPeers = []arena.Kernel{
+	{Name: "auto", Passes: func(n int, x, y []float64) {
 		for range n {
 			daxpy.Axpy(arena.Alpha, x, y)
 		}
 	}},
-	{"gonum", "", func(n int, x, y []float64) {
+	{Name: "gonum", Passes: func(n int, x, y []float64) {
 		for range n {
 			floats.AddScaled(y, arena.Alpha, x) // gonum's shortest way to its assembly kernel
 		}
 	}},
-	{"openblas", withoutOpenBLAS, openBLASPasses},
+	{Name: "openblas", Skip: withoutOpenBLAS, Passes: openBLASPasses},
 }
 
 func daxpyExperiment() lab.Experiment {
@@ -35,9 +32,9 @@ func daxpyExperiment() lab.Experiment {
 	// place adds a case for each peer, and appends its name to the peer's list.
 	place := func(names map[string][]string, p arena.Placement, family, keys string) {
 		for _, peer := range daxpyPeers {
-			name := fmt.Sprintf("%s/impl=%s/%s", family, peer.name, keys)
-			names[peer.name] = append(names[peer.name], name)
-			e.Cases = append(e.Cases, lab.Case{Name: name, Skip: peer.skip, Run: p.Benchmark(peer.passes)})
+			name := fmt.Sprintf("%s/impl=%s/%s", family, peer.Name, keys)
+			names[peer.Name] = append(names[peer.Name], name)
+			e.Cases = append(e.Cases, peer.Case(name, p))
 		}
 	}
 

@@ -6,7 +6,6 @@ package arena
 import (
 	"fmt"
 	"sync"
-	"testing"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -53,46 +52,30 @@ func Apart(size, y, x int) Placement {
 // MaxSize is the most elements that a vector may have.
 const MaxSize = 16 << 20
 
+// boundary aligns the arena. The first cache predicts a line's way from high bits of its virtual
+// address, so that an arena placed by chance made one case 1.85 times as slow in some processes.
+const boundary = 2 << 20
+
 // memory is shared by all cases of a process, so that they run on the same pages. It lies outside
 // Go's heap, where its size would change how often the collector runs in every later case.
 var memory = sync.OnceValue(func() []float64 {
-	region, err := mmap.MapRegion(nil, 2*MaxSize*elementBytes+4*pageBytes, mmap.COPY, mmap.ANON, 0)
+	region, err := mmap.MapRegion(nil, 2*MaxSize*elementBytes+2*boundary, mmap.COPY, mmap.ANON, 0)
 	if err != nil {
 		panic(fmt.Errorf("mapping memory for the vectors: %w", err))
 	}
+	region = region[-uintptr(unsafe.Pointer(&region[0]))%boundary:]
 	return unsafe.Slice((*float64)(unsafe.Pointer(&region[0])), len(region)/elementBytes)
 })
 
-// Vectors returns the placement's vectors, filled with ones. They are valid until the next call.
+// filled counts the elements of memory that have been written. A page that has
+// only been read is the system's one page of zeros, and would always be in cache.
+var filled int
+
+// Vectors returns the placement's vectors. They hold positive numbers, and overlap those of other placements.
 func (p Placement) Vectors() (x, y []float64) {
-	x, y = memory()[p.X/elementBytes:][:p.Size:p.Size], memory()[p.Y/elementBytes:][:p.Size:p.Size]
-	for i := range y {
-		x[i], y[i] = 1, 1
+	all := memory()
+	for ; filled < p.X/elementBytes+p.Size; filled++ {
+		all[filled] = 1
 	}
-	return x, y
-}
-
-// Benchmark times passes, which makes n passes of y += Alpha*x, and checks that they were made.
-func (p Placement) Benchmark(passes func(n int, x, y []float64)) func(*testing.B) {
-	return func(b *testing.B) {
-		x, y := p.Vectors()
-		probes := []int{0, p.Size / 2, p.Size - 1}
-		for n, i := range probes {
-			x[i] = float64(1 + n)
-		}
-		p.Time(b, func() { passes(b.N, x, y) })
-		for _, i := range probes {
-			if want := 1 + float64(b.N)*Alpha*x[i]; y[i] != want {
-				panic(fmt.Sprintf("y[%d] is %v after %d passes, want %v", i, y[i], b.N, want))
-			}
-		}
-	}
-}
-
-// Time times b.N passes, and reports their traffic: two loads and a store for each element.
-func (p Placement) Time(b *testing.B, passes func()) {
-	b.ResetTimer()
-	passes()
-	b.StopTimer()
-	b.ReportMetric(3*elementBytes*float64(p.Size)*float64(b.N)/float64(max(1, b.Elapsed().Nanoseconds())), "GB/s")
+	return all[p.X/elementBytes:][:p.Size:p.Size], all[p.Y/elementBytes:][:p.Size:p.Size]
 }

@@ -3,11 +3,14 @@ package arena
 import (
 	"testing"
 	"unsafe"
+
+	"github.com/fencebench/fencebench/daxpy"
+	"github.com/fencebench/fencebench/internal/lab"
 )
 
 func addresses(p Placement) (x, y int) {
 	xs, ys := p.Vectors()
-	base := uintptr(unsafe.Pointer(&ys[0])) &^ (pageBytes - 1)
+	base := uintptr(unsafe.Pointer(&ys[0])) &^ (2<<20 - 1)
 	return int(uintptr(unsafe.Pointer(&xs[0])) - base), int(uintptr(unsafe.Pointer(&ys[0])) - base)
 }
 
@@ -35,11 +38,45 @@ func TestApartKeepsTheVectorsApart(t *testing.T) {
 	}
 }
 
-func TestBenchmarkRejectsAKernelThatDoesNothing(t *testing.T) {
-	defer func() {
-		if recover() == nil {
-			t.Error("no panic")
+func passes(n int, x, y []float64) {
+	for range n {
+		daxpy.Axpy(Alpha, x, y)
+	}
+}
+
+func turn(w lab.Workload, n int) {
+	w.Before()
+	w.Step(n)
+	w.Check(n)
+}
+
+func TestOpenCasesShareTheArena(t *testing.T) {
+	var open []lab.Workload
+	for _, p := range []Placement{Apart(1, 0, 8), Listing(1000, 0), Listing(1024, 6), Apart(2*coreCacheSize, 0, Far)} {
+		open = append(open, Kernel{Passes: passes}.Workload(p))
+	}
+	for n := range 3 {
+		for _, w := range open {
+			turn(w, 1+n) // panics on a wrong sum
 		}
-	}()
-	Listing(1000, 0).Benchmark(func(int, []float64, []float64) {})(&testing.B{N: 3})
+	}
+	if x, _ := Apart(2*coreCacheSize, 0, Far).Vectors(); x[len(x)-2] != 1 {
+		t.Errorf("x holds %v, so its pages were never written", x[len(x)-2])
+	}
+}
+
+func TestCheckRejectsWorkLeftUndone(t *testing.T) {
+	for name, lazy := range map[string]func(int, []float64, []float64){
+		"a pass":           func(n int, x, y []float64) { passes(n-1, x, y) },
+		"the last element": func(n int, x, y []float64) { passes(n, x[:len(x)-1], y[:len(y)-1]) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("no panic")
+				}
+			}()
+			turn(Kernel{Passes: lazy}.Workload(Listing(1000, 0)), 3)
+		})
+	}
 }
