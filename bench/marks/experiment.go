@@ -15,10 +15,10 @@ var lesson string
 var quoted string
 
 const (
-	marksRelease       = "Marks/op=link/mode=release"
-	marksVolatile      = "Marks/op=link/mode=volatile"
-	marksVolatileIndex = "Marks/op=link/mode=volatileindex"
-	marksJavaLayout    = "MarksLayout/layout=arrays/mode=release"
+	releaseCase       = "Marks/op=link/mode=release"
+	volatileCase      = "Marks/op=link/mode=volatile"
+	volatileIndexCase = "Marks/op=link/mode=volatileindex"
+	javaLayoutCase    = "MarksLayout/layout=arrays/mode=release"
 )
 
 // Experiment returns the lesson with its cases and claims.
@@ -28,12 +28,12 @@ func Experiment() lab.Experiment {
 		Title:  "A trace ring without fences",
 		Lesson: lesson, Quoted: quoted,
 		Code:   []lab.Excerpt{{File: "internal/core/markring/ring.go", Names: []string{"slot", "Ring.Record"}}},
-		Cases:  marksCases(),
-		Claims: marksClaims(),
+		Cases:  cases(),
+		Claims: claims(),
 		Parts: []lab.Part{
-			{Label: "recording a link", Case: marksRelease},
-			{Label: "a fence on the index", Case: marksVolatileIndex, Minus: marksRelease},
-			{Label: "fences on the three fields", Case: marksVolatile, Minus: marksVolatileIndex},
+			{Label: "recording a link", Case: releaseCase},
+			{Label: "a fence on the index", Case: volatileIndexCase, Minus: releaseCase},
+			{Label: "fences on the three fields", Case: volatileCase, Minus: volatileIndexCase},
 		},
 		Plots: []lab.Plot{
 			{Title: "Link, by store mode and layout", Cases: `^Marks/op=link/|^MarksLayout/`},
@@ -45,47 +45,47 @@ func Experiment() lab.Experiment {
 			Machine: "JDK 11.0.2 on Linux; the listing does not name the CPU",
 			Columns: []string{"library", "Java's layout"},
 			Scores: []lab.Score{
-				{Row: "link, C2", Value: 3.952, Error: 0.051, Unit: "ns/op", Cases: []string{marksRelease, marksJavaLayout}},
-				{Row: "link, Graal", Value: 6.321, Error: 0.464, Unit: "ns/op", Cases: []string{marksRelease, marksJavaLayout}},
+				{Row: "link, C2", Value: 3.952, Error: 0.051, Unit: "ns/op", Cases: []string{releaseCase, javaLayoutCase}},
+				{Row: "link, Graal", Value: 6.321, Error: 0.464, Unit: "ns/op", Cases: []string{releaseCase, javaLayoutCase}},
 			},
 		},
-		Profile: marksVolatile,
+		Profile: volatileCase,
 		Litmus:  []string{"message-passing"},
 	}
 }
 
-func marksCases() (cases []lab.Case) {
+func cases() (cases []lab.Case) {
 	native := needs.NativeRelease()
-	for _, op := range marksOps() {
-		cases = append(cases, lab.Case{Name: "Marks/op=" + op.name + "/mode=release", Skip: native, Run: op.run})
+	for _, op := range operations() {
+		cases = append(cases, lab.Case{Name: "Marks/op=" + op.name + "/mode=release", Skip: native, Timing: lab.Turns, Open: op.open})
 	}
 	return append(cases,
-		lab.Case{Name: marksVolatileIndex, Skip: native, Run: marksOnRing(marksLinkVolatileIndex)},
-		lab.Case{Name: marksVolatile, Run: marksOnRing(marksLinkVolatile)},
-		lab.Case{Name: marksJavaLayout, Skip: native, Run: marksOnArrays(marksArraysRelease)},
-		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatileindex", Full: true, Skip: native, Run: marksOnArrays(marksArraysVolatileIndex)},
-		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatile", Full: true, Run: marksOnArrays(marksArraysVolatile)},
+		lab.Case{Name: volatileIndexCase, Skip: native, Timing: lab.Turns, Open: onRing(linkVolatileIndex)},
+		lab.Case{Name: volatileCase, Timing: lab.Turns, Open: onRing(linkVolatile)},
+		lab.Case{Name: javaLayoutCase, Skip: native, Timing: lab.Turns, Open: onArrays(arraysRelease)},
+		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatileindex", Full: true, Skip: native, Timing: lab.Turns, Open: onArrays(arraysVolatileIndex)},
+		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatile", Full: true, Timing: lab.Turns, Open: onArrays(arraysVolatile)},
 	)
 }
 
-func marksClaims() []lab.Claim {
+func claims() []lab.Claim {
 	return []lab.Claim{{
 		Statement: "Link is far slower with every store volatile",
-		Slow:      []string{marksVolatile},
-		Fast:      []string{marksRelease},
+		Slow:      []string{volatileCase},
+		Fast:      []string{releaseCase},
 		Threshold: 5,
 		Because:   "Each of its four stores becomes an XCHG, and Go makes the pointer's one behind a call.",
 		Otherwise: "Fences are cheap on this CPU, or the release case is waiting for the cache.",
 	}, {
 		Statement: "One fence, on the index, already slows link",
-		Slow:      []string{marksVolatileIndex},
-		Fast:      []string{marksRelease},
+		Slow:      []string{volatileIndexCase},
+		Fast:      []string{releaseCase},
 		Because:   "The fence waits for the three stores before it, so one mark no longer overlaps the next.",
 		Otherwise: "The stores already wait for the cache, and the fence hides in that time.",
 	}, {
 		Statement: "Java's parallel arrays are slower than one slot",
-		Slow:      []string{marksJavaLayout},
-		Fast:      []string{marksRelease},
+		Slow:      []string{javaLayoutCase},
+		Fast:      []string{releaseCase},
 		Because:   "A mark goes to three cache lines instead of half of one, and needs three bounds checks.",
 		Otherwise: "This CPU commits stores to several cache lines as quickly as to one.",
 	}, {

@@ -10,11 +10,11 @@ import (
 	"github.com/fencebench/fencebench/internal/testkit/casetest"
 )
 
-func TestMarksCasesCheckTheirResult(t *testing.T) { casetest.RunEach(t, Experiment()) }
+func TestCasesCheckTheirResult(t *testing.T) { casetest.RunEach(t, Experiment()) }
 
-// marksWantLoop counts a loop's MOV stores, its fences and its calls to sync/atomic, which fence
+// wantLoop counts a loop's MOV stores, its fences and its calls to sync/atomic, which fence
 // inside. It allows no other call but the write barrier's, whose own stores go to R11.
-func marksWantLoop(t *testing.T, f disasm.Func, stores, fences, atomicCalls int) {
+func wantLoop(t *testing.T, f disasm.Func, stores, fences, atomicCalls int) {
 	t.Helper()
 	loop := f.InLoops()
 	gotStores := loop.Where(func(in disasm.Inst) bool { return in.IsStore() && !strings.HasSuffix(in.Text, "(R11)") })
@@ -25,17 +25,17 @@ func marksWantLoop(t *testing.T, f disasm.Func, stores, fences, atomicCalls int)
 	}
 }
 
-func TestMarksLoopsHoldWhatTheirNamesClaim(t *testing.T) {
+func TestLoopsHoldWhatTheirNamesClaim(t *testing.T) {
 	asmtest.SkipIfInstrumented(t)
-	marksWantLoop(t, asmtest.FuncOf(t, marksLinkVolatile), 0, 3, 1)
-	marksWantLoop(t, asmtest.FuncOf(t, marksArraysVolatile), 0, 3, 1)
+	wantLoop(t, asmtest.FuncOf(t, linkVolatile), 0, 3, 1)
+	wantLoop(t, asmtest.FuncOf(t, arraysVolatile), 0, 3, 1)
 	if skip := needs.NativeRelease(); skip != "" {
 		t.Skip(skip)
 	}
-	marksWantLoop(t, asmtest.FuncOf(t, marksLinkVolatileIndex), 3, 1, 0)
-	marksWantLoop(t, asmtest.FuncOf(t, marksArraysVolatileIndex), 3, 1, 0)
-	marksWantLoop(t, asmtest.FuncOf(t, marksArraysRelease), 4, 0, 0)
-	for _, op := range marksOps() {
+	wantLoop(t, asmtest.FuncOf(t, linkVolatileIndex), 3, 1, 0)
+	wantLoop(t, asmtest.FuncOf(t, arraysVolatileIndex), 3, 1, 0)
+	wantLoop(t, asmtest.FuncOf(t, arraysRelease), 4, 0, 0)
+	for _, op := range operations() {
 		stores := 4
 		if op.want.Name != "" {
 			stores++
@@ -43,6 +43,6 @@ func TestMarksLoopsHoldWhatTheirNamesClaim(t *testing.T) {
 		if op.want.Tagged {
 			stores += 3
 		}
-		marksWantLoop(t, asmtest.FuncOf(t, op.loop), stores, 0, 0)
+		wantLoop(t, asmtest.FuncOf(t, op.loop), stores, 0, 0)
 	}
 }

@@ -2,119 +2,117 @@ package marks
 
 import (
 	"fmt"
-	"testing"
 
+	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/varhandle/marks"
 )
 
 // The arguments of the Java benchmarks. The time is one of them: no case reads a clock.
 const (
-	marksCapacity = 16384
-	marksTask     = "hi"
-	marksTagName  = "tag"
-	marksTagID    = 2
-	marksNanos    = 1234
-	marksLinkID   = 9999
+	capacity = 16384
+	task     = "hi"
+	tagName  = "tag"
+	tagID    = 2
+	nanos    = 1234
+	linkID   = 9999
 )
 
-var marksMarker = &marks.Marker{Name: marksTask}
+var marker = &marks.Marker{Name: task}
 
-// A marksOp is one of the Java class's nine benchmarks, on the public library.
-type marksOp struct {
+// A operation is one of the Java class's nine benchmarks, on the public library.
+type operation struct {
 	name string
 	want marks.Mark
 	loop func(r *marks.Ring, n int)
 }
 
-func marksOps() []marksOp {
-	tag := marks.Tag{Name: marksTagName, ID: marksTagID}
-	return []marksOp{
-		{"link", marks.Mark{Op: marks.OpLink, Marker: marksMarker, LinkID: marksLinkID}, marksLink},
-		{"startname", marks.Mark{Op: marks.OpStart, Name: marksTask, Nanos: marksNanos}, marksStartName},
-		{"startnametag", marks.Mark{Op: marks.OpStart, Name: marksTask, Tagged: true, Tag: tag, Nanos: marksNanos}, marksStartNameTag},
-		{"startmarker", marks.Mark{Op: marks.OpStart, Marker: marksMarker, Nanos: marksNanos}, marksStartMarker},
-		{"startmarkertag", marks.Mark{Op: marks.OpStart, Marker: marksMarker, Tagged: true, Tag: tag, Nanos: marksNanos}, marksStartMarkerTag},
-		{"stopname", marks.Mark{Op: marks.OpStop, Name: marksTask, Nanos: marksNanos}, marksStopName},
-		{"stopnametag", marks.Mark{Op: marks.OpStop, Name: marksTask, Tagged: true, Tag: tag, Nanos: marksNanos}, marksStopNameTag},
-		{"stopmarker", marks.Mark{Op: marks.OpStop, Marker: marksMarker, Nanos: marksNanos}, marksStopMarker},
-		{"stopmarkertag", marks.Mark{Op: marks.OpStop, Marker: marksMarker, Tagged: true, Tag: tag, Nanos: marksNanos}, marksStopMarkerTag},
+func operations() []operation {
+	tag := marks.Tag{Name: tagName, ID: tagID}
+	return []operation{
+		{"link", marks.Mark{Op: marks.OpLink, Marker: marker, LinkID: linkID}, link},
+		{"startname", marks.Mark{Op: marks.OpStart, Name: task, Nanos: nanos}, startName},
+		{"startnametag", marks.Mark{Op: marks.OpStart, Name: task, Tagged: true, Tag: tag, Nanos: nanos}, startNameTag},
+		{"startmarker", marks.Mark{Op: marks.OpStart, Marker: marker, Nanos: nanos}, startMarker},
+		{"startmarkertag", marks.Mark{Op: marks.OpStart, Marker: marker, Tagged: true, Tag: tag, Nanos: nanos}, startMarkerTag},
+		{"stopname", marks.Mark{Op: marks.OpStop, Name: task, Nanos: nanos}, stopName},
+		{"stopnametag", marks.Mark{Op: marks.OpStop, Name: task, Tagged: true, Tag: tag, Nanos: nanos}, stopNameTag},
+		{"stopmarker", marks.Mark{Op: marks.OpStop, Marker: marker, Nanos: nanos}, stopMarker},
+		{"stopmarkertag", marks.Mark{Op: marks.OpStop, Marker: marker, Tagged: true, Tag: tag, Nanos: nanos}, stopMarkerTag},
 	}
 }
 
-func marksLink(r *marks.Ring, n int) {
+func link(r *marks.Ring, n int) {
 	for range n {
-		r.Link(marksLinkID, marksMarker)
+		r.Link(linkID, marker)
 	}
 }
 
-func marksStartName(r *marks.Ring, n int) {
+func startName(r *marks.Ring, n int) {
 	for range n {
-		r.Start(marksTask, marksNanos)
+		r.Start(task, nanos)
 	}
 }
 
-func marksStartNameTag(r *marks.Ring, n int) {
+func startNameTag(r *marks.Ring, n int) {
 	for range n {
-		r.StartTagged(marksTask, marks.Tag{Name: marksTagName, ID: marksTagID}, marksNanos)
+		r.StartTagged(task, marks.Tag{Name: tagName, ID: tagID}, nanos)
 	}
 }
 
-func marksStartMarker(r *marks.Ring, n int) {
+func startMarker(r *marks.Ring, n int) {
 	for range n {
-		r.StartMarker(marksMarker, marksNanos)
+		r.StartMarker(marker, nanos)
 	}
 }
 
-func marksStartMarkerTag(r *marks.Ring, n int) {
+func startMarkerTag(r *marks.Ring, n int) {
 	for range n {
-		r.StartMarkerTagged(marksMarker, marks.Tag{Name: marksTagName, ID: marksTagID}, marksNanos)
+		r.StartMarkerTagged(marker, marks.Tag{Name: tagName, ID: tagID}, nanos)
 	}
 }
 
-func marksStopName(r *marks.Ring, n int) {
+func stopName(r *marks.Ring, n int) {
 	for range n {
-		r.Stop(marksTask, marksNanos)
+		r.Stop(task, nanos)
 	}
 }
 
-func marksStopNameTag(r *marks.Ring, n int) {
+func stopNameTag(r *marks.Ring, n int) {
 	for range n {
-		r.StopTagged(marksTask, marks.Tag{Name: marksTagName, ID: marksTagID}, marksNanos)
+		r.StopTagged(task, marks.Tag{Name: tagName, ID: tagID}, nanos)
 	}
 }
 
-func marksStopMarker(r *marks.Ring, n int) {
+func stopMarker(r *marks.Ring, n int) {
 	for range n {
-		r.StopMarker(marksMarker, marksNanos)
+		r.StopMarker(marker, nanos)
 	}
 }
 
-func marksStopMarkerTag(r *marks.Ring, n int) {
+func stopMarkerTag(r *marks.Ring, n int) {
 	for range n {
-		r.StopMarkerTagged(marksMarker, marks.Tag{Name: marksTagName, ID: marksTagID}, marksNanos)
+		r.StopMarkerTagged(marker, marks.Tag{Name: tagName, ID: tagID}, nanos)
 	}
 }
 
-func (op marksOp) run(b *testing.B) {
-	r, err := marks.New(marksCapacity)
+func (op operation) open() lab.Workload {
+	r, err := marks.New(capacity)
 	if err != nil {
 		panic(err)
 	}
-	marksTime(b, func(n int) { op.loop(r, n) })
 	want := op.want
 	want.Generation = 1
-	marksCheck(r.Snapshot()[marksCapacity-1], want)
+	return workload(func(n int) { op.loop(r, n) }, func() { check(r.Snapshot()[capacity-1], want) })
 }
 
-// marksTime goes round a new ring once, so that its pages exist, and then times b.N marks.
-func marksTime(b *testing.B, record func(n int)) {
-	record(marksCapacity + 1)
-	b.ResetTimer()
-	record(b.N)
-	b.StopTimer()
+// workload goes round a new ring once, so that its pages exist. A snapshot takes longer than
+// a turn, so the newest mark is checked only at the end.
+func workload(record func(n int), checkNewest func()) lab.Workload {
+	record(capacity + 1)
+	return lab.Workload{Step: record, Close: checkNewest}
 }
 
-func marksCheck[T comparable](got, want T) {
+func check[T comparable](got, want T) {
 	if got != want {
 		panic(fmt.Sprintf("marks: the newest mark is %+v, want %+v", got, want))
 	}

@@ -1,65 +1,65 @@
 package marks
 
 import (
-	"testing"
 	"unsafe"
 
 	"github.com/fencebench/fencebench/internal/core/markring"
+	"github.com/fencebench/fencebench/internal/lab"
 )
 
 // Each variant of link has its own loop, so that its mode is a constant.
 
-func marksLinkVolatile(r *markring.Ring, n int) {
+func linkVolatile(r *markring.Ring, n int) {
 	for range n {
-		r.Record(markring.Volatile, markring.Link, "", unsafe.Pointer(marksMarker), markring.Tag{}, marksLinkID)
+		r.Record(markring.Volatile, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
 	}
 }
 
-func marksLinkVolatileIndex(r *markring.Ring, n int) {
+func linkVolatileIndex(r *markring.Ring, n int) {
 	for range n {
-		r.Record(markring.VolatileIndex, markring.Link, "", unsafe.Pointer(marksMarker), markring.Tag{}, marksLinkID)
+		r.Record(markring.VolatileIndex, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
 	}
 }
 
-func marksArraysRelease(r *markring.Arrays, n int) {
+func arraysRelease(r *markring.Arrays, n int) {
 	for range n {
-		r.Link(markring.Release, marksLinkID, unsafe.Pointer(marksMarker))
+		r.Link(markring.Release, linkID, unsafe.Pointer(marker))
 	}
 }
 
-func marksArraysVolatile(r *markring.Arrays, n int) {
+func arraysVolatile(r *markring.Arrays, n int) {
 	for range n {
-		r.Link(markring.Volatile, marksLinkID, unsafe.Pointer(marksMarker))
+		r.Link(markring.Volatile, linkID, unsafe.Pointer(marker))
 	}
 }
 
-func marksArraysVolatileIndex(r *markring.Arrays, n int) {
+func arraysVolatileIndex(r *markring.Arrays, n int) {
 	for range n {
-		r.Link(markring.VolatileIndex, marksLinkID, unsafe.Pointer(marksMarker))
+		r.Link(markring.VolatileIndex, linkID, unsafe.Pointer(marker))
 	}
 }
 
-// marksOnRing times loop on the ring that package marks wraps.
-func marksOnRing(loop func(*markring.Ring, int)) func(*testing.B) {
-	return func(b *testing.B) {
+// onRing times loop on the ring that package marks wraps.
+func onRing(loop func(*markring.Ring, int)) func() lab.Workload {
+	return func() lab.Workload {
 		r := new(markring.Ring)
-		if err := r.Init(marksCapacity); err != nil {
+		if err := r.Init(capacity); err != nil {
 			panic(err)
 		}
-		marksTime(b, func(n int) { loop(r, n) })
-		marksCheckLink(markring.Snapshot(r, func(e markring.Entry) markring.Entry { return e })[marksCapacity-1])
+		return workload(func(n int) { loop(r, n) }, func() {
+			checkLink(markring.Snapshot(r, func(e markring.Entry) markring.Entry { return e })[capacity-1])
+		})
 	}
 }
 
-// marksOnArrays times loop on a ring in Java's layout.
-func marksOnArrays(loop func(*markring.Arrays, int)) func(*testing.B) {
-	return func(b *testing.B) {
-		r := markring.NewArrays(marksCapacity)
-		marksTime(b, func(n int) { loop(r, n) })
-		marksCheckLink(r.Newest())
+// onArrays times loop on a ring in Java's layout.
+func onArrays(loop func(*markring.Arrays, int)) func() lab.Workload {
+	return func() lab.Workload {
+		r := markring.NewArrays(capacity)
+		return workload(func(n int) { loop(r, n) }, func() { checkLink(r.Newest()) })
 	}
 }
 
-func marksCheckLink(got markring.Entry) {
-	marksCheck(got, markring.Entry{Op: markring.Link, Generation: 1, Marker: unsafe.Pointer(marksMarker), Value: marksLinkID})
+func checkLink(got markring.Entry) {
+	check(got, markring.Entry{Op: markring.Link, Generation: 1, Marker: unsafe.Pointer(marker), Value: linkID})
 }

@@ -1,82 +1,79 @@
 package store
 
 import (
-	"testing"
 	"unsafe"
 
 	"github.com/fencebench/fencebench/internal/core/access"
+	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
-// A storeHolder is the object whose field a handle writes.
-type storeHolder struct {
+// A holder is the object whose field a handle writes.
+type holder struct {
 	_     uint64 // so that the field has an offset, as it does behind a Java object header
 	field varhandle.Uint64
 }
 
-// A storeHandle is a VarHandle that the compiler cannot see through. Like Java's, it checks
+// A handle is a VarHandle that the compiler cannot see through. Like Java's, it checks
 // the type of the holder on each call.
-type storeHandle[V uint64 | int32] interface {
-	set(holder any, v V)
+type handle[V uint64 | int32] interface {
+	set(object any, v V)
 }
 
-// A storeField is the offset of a field, known only when the program runs.
-type storeField struct{ offset uintptr }
+// A field is the offset of a field, known only when the program runs.
+type field struct{ offset uintptr }
 
-func (f *storeField) in(holder any) *varhandle.Uint64 {
-	return (*varhandle.Uint64)(unsafe.Add(unsafe.Pointer(holder.(*storeHolder)), f.offset))
+func (f *field) in(object any) *varhandle.Uint64 {
+	return (*varhandle.Uint64)(unsafe.Add(unsafe.Pointer(object.(*holder)), f.offset))
 }
 
 // One generic handle would put a wrapper, and so a second call, behind the interface.
 type (
-	storeVolatileHandle struct{ storeField }
-	storeReleaseHandle  struct{ storeField }
+	volatileHandle struct{ field }
+	releaseHandle  struct{ field }
 )
 
 //go:noinline
-func (h *storeVolatileHandle) set(holder any, v uint64) { h.in(holder).Store(v) }
+func (h *volatileHandle) set(object any, v uint64) { h.in(object).Store(v) }
 
 //go:noinline
-func (h *storeReleaseHandle) set(holder any, v uint64) { h.in(holder).StoreRelease(v) }
+func (h *releaseHandle) set(object any, v uint64) { h.in(object).StoreRelease(v) }
 
-// A storeAdapter converts an argument of the wrong type and passes it on, as the handle that
+// A adapter converts an argument of the wrong type and passes it on, as the handle that
 // Java's asType builds does.
-type storeAdapter struct {
+type adapter struct {
 	convert func(int32) uint64
-	target  storeHandle[uint64]
+	target  handle[uint64]
 }
 
 //go:noinline
-func (a *storeAdapter) set(holder any, v int32) { a.target.set(holder, a.convert(v)) }
+func (a *adapter) set(object any, v int32) { a.target.set(object, a.convert(v)) }
 
-func storeIntToLong(v int32) uint64 { return uint64(v) }
+func intToLong(v int32) uint64 { return uint64(v) }
 
-// storeDispatch returns the benchmark for one way to reach the store: direct, handle or adapter.
-func storeDispatch[M access.Mode](call string, handle storeHandle[uint64]) func(*testing.B) {
-	return func(b *testing.B) {
-		holder := new(storeHolder)
-		switch call {
-		case "direct":
-			storeRepeatedly[M](&holder.field, b.N)
-		case "handle":
-			storeThrough(handle, holder, b.N)
-		case "adapter":
-			storeThrough[int32](&storeAdapter{storeIntToLong, handle}, holder, b.N)
+// openDispatch sets up one way to reach the store: direct, handle or adapter.
+func openDispatch[M access.Mode](call string, h handle[uint64]) func() lab.Workload {
+	return func() lab.Workload {
+		object, adapted := new(holder), &adapter{intToLong, h}
+		steps := map[string]func(n int){
+			"direct":  func(n int) { storeRepeatedly[M](&object.field, n) },
+			"handle":  func(n int) { storeThrough(h, object, n) },
+			"adapter": func(n int) { storeThrough[int32](adapted, object, n) },
 		}
-		storeCheck(holder.field.Load())
+		return lab.Workload{Step: steps[call], Check: func(int) { check(&object.field) }}
 	}
 }
 
 //go:noinline
 func storeRepeatedly[M access.Mode](c *varhandle.Uint64, n int) {
 	for range n {
-		access.Store[M](c, storeValue)
+		access.Store[M](c, value)
 	}
 }
 
 //go:noinline
-func storeThrough[V uint64 | int32](h storeHandle[V], holder any, n int) {
+func storeThrough[V uint64 | int32](h handle[V], object any, n int) {
 	for range n {
-		h.set(holder, storeValue)
+		h.set(object, value)
 	}
 }

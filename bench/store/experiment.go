@@ -6,13 +6,13 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"testing"
 	"unsafe"
 
 	"github.com/fencebench/fencebench/asm"
 	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/varhandle"
 )
 
 //go:embed lesson.md
@@ -30,15 +30,15 @@ func Experiment() lab.Experiment {
 		Code: []lab.Excerpt{
 			{File: "varhandle/store_native.go", Names: []string{"Uint64.StoreRelease"}},
 			{File: "varhandle/uint64.go", Names: []string{"Uint64.StorePlain", "Uint64.Store"}},
-			{File: "bench/store/ladder.go", Names: []string{"storeWork", "storeLingering"}},
+			{File: "bench/store/ladder.go", Names: []string{"work", "storeLingering"}},
 		},
-		Cases:  slices.Concat(storeLadderCases(), storeFenceCases(), storeDispatchCases(), storeSharingCases()),
-		Claims: storeClaims(),
+		Cases:  slices.Concat(ladderCases(), fenceCases(), dispatchCases(), sharingCases()),
+		Claims: claims(),
 		Parts: []lab.Part{
-			{Label: "the loop", Case: storeName("empty", 0)},
-			{Label: "the store", Case: storeName("release", 0), Minus: storeName("empty", 0)},
-			{Label: "the fence", Case: storeName("volatile", 0), Minus: storeName("release", 0)},
-			{Label: "the handle and its adapter", Case: storeDispatchName("adapter", "volatile"), Minus: storeName("volatile", 0)},
+			{Label: "the loop", Case: ladderName("empty", 0)},
+			{Label: "the store", Case: ladderName("release", 0), Minus: ladderName("empty", 0)},
+			{Label: "the fence", Case: ladderName("volatile", 0), Minus: ladderName("release", 0)},
+			{Label: "the handle and its adapter", Case: dispatchName("adapter", "volatile"), Minus: ladderName("volatile", 0)},
 		},
 		Plots: []lab.Plot{
 			{Title: "The store ladder", Cases: `^Store/`, X: "linger", XLabel: "steps of work between stores", LogY: true},
@@ -55,102 +55,106 @@ func Experiment() lab.Experiment {
 				{After: "setVolatile, second run (953 samples)", Percent: 39.35},
 			},
 		},
-		Profile: storeName("volatile", 0),
+		Profile: ladderName("volatile", 0),
 		Litmus:  []string{"store-buffering"},
 	}
 }
 
-func storeName(mode string, linger int) string {
+func ladderName(mode string, linger int) string {
 	return fmt.Sprintf("Store/mode=%s/linger=%d", mode, linger)
 }
 
-func storeDispatchName(call, mode string) string {
+func dispatchName(call, mode string) string {
 	return fmt.Sprintf("StoreDispatch/call=%s/mode=%s", call, mode)
 }
 
-func storeSharingName(lines int, mode string) string {
+func sharingName(lines int, mode string) string {
 	return fmt.Sprintf("FalseSharing/lines=%d/mode=%s", lines, mode)
 }
 
-func storeLadderCases() (cases []lab.Case) {
-	for _, m := range storeModes() {
+func ladderCases() (cases []lab.Case) {
+	for _, m := range ladder() {
 		for _, linger := range []int{0, 1, 2, 3, 4, 8, 16} {
 			cases = append(cases, lab.Case{
-				Name: storeName(m.name, linger),
+				Name: ladderName(m.name, linger),
 				Full: !slices.Contains([]int{0, 1, 4}, linger),
 				Skip: m.skip,
-				Run:  m.run(linger),
+				Open: m.open(linger),
 			})
 		}
 	}
 	return cases
 }
 
-func storeFenceCases() []lab.Case {
+func fenceCases() []lab.Case {
 	var skip string
 	if !asm.HasFenceLoops {
 		skip = cmp.Or(needs.AMD64(), "the fences are written in assembly; build without the purego tag")
 	}
 	return []lab.Case{
-		{Name: "StoreFence/fence=none", Full: true, Skip: skip, Run: storeFenced(asm.StoreMOV)},
-		{Name: "StoreFence/fence=xchg", Skip: skip, Run: storeFenced(asm.StoreXCHG)},
-		{Name: "StoreFence/fence=lockadd", Skip: skip, Run: storeFenced(asm.StoreLockAdd)},
-		{Name: "StoreFence/fence=mfence", Skip: skip, Run: storeFenced(asm.StoreMFENCE)},
+		{Name: "StoreFence/fence=none", Full: true, Skip: skip, Open: openFenced(asm.StoreMOV)},
+		{Name: "StoreFence/fence=xchg", Skip: skip, Open: openFenced(asm.StoreXCHG)},
+		{Name: "StoreFence/fence=lockadd", Skip: skip, Open: openFenced(asm.StoreLockAdd)},
+		{Name: "StoreFence/fence=mfence", Skip: skip, Open: openFenced(asm.StoreMFENCE)},
 	}
 }
 
-func storeFenced(loop func(cell *uint64, v uint64, n int)) func(*testing.B) {
-	const chunk = 4096 // assembly cannot be preempted
-	return func(b *testing.B) {
-		cell := new(uint64)
-		for left := b.N; left > 0; left -= chunk {
-			loop(cell, storeValue, min(left, chunk))
+func openFenced(loop func(cell *uint64, v uint64, n int)) func() lab.Workload {
+	const chunk = 1 << 16 // assembly cannot be preempted
+	return func() lab.Workload {
+		c := new(varhandle.Uint64)
+		return lab.Workload{
+			Step: func(n int) {
+				for ; n > 0; n -= chunk {
+					loop((*uint64)(unsafe.Pointer(c)), value, min(n, chunk))
+				}
+			},
+			Check: func(int) { check(c) },
 		}
-		storeCheck(*cell)
 	}
 }
 
-func storeDispatchCases() (cases []lab.Case) {
-	field := storeField{unsafe.Offsetof(storeHolder{}.field)}
+func dispatchCases() (cases []lab.Case) {
+	f := field{unsafe.Offsetof(holder{}.field)}
 	for _, call := range []string{"direct", "handle", "adapter"} {
 		cases = append(cases,
-			lab.Case{Name: storeDispatchName(call, "volatile"), Run: storeDispatch[access.Volatile](call, &storeVolatileHandle{field})},
-			lab.Case{Name: storeDispatchName(call, "release"), Run: storeDispatch[access.Release](call, &storeReleaseHandle{field}), Full: true, Skip: needs.NativeRelease()},
+			lab.Case{Name: dispatchName(call, "volatile"), Open: openDispatch[access.Volatile](call, &volatileHandle{f})},
+			lab.Case{Name: dispatchName(call, "release"), Open: openDispatch[access.Release](call, &releaseHandle{f}), Full: true, Skip: needs.NativeRelease()},
 		)
 	}
 	return cases
 }
 
-func storeSharingCases() (cases []lab.Case) {
+func sharingCases() (cases []lab.Case) {
 	for _, lines := range []int{1, 2} {
 		cases = append(cases,
-			lab.Case{Name: storeSharingName(lines, "volatile"), Run: storeSharing[access.Volatile](lines), Skip: needs.TwoCPUs()},
-			lab.Case{Name: storeSharingName(lines, "release"), Run: storeSharing[access.Release](lines), Full: true, Skip: cmp.Or(needs.TwoCPUs(), needs.NativeRelease())},
+			lab.Case{Name: sharingName(lines, "volatile"), Timing: lab.Turns, Open: openSharing[access.Volatile](lines), Skip: needs.TwoCPUs()},
+			lab.Case{Name: sharingName(lines, "release"), Timing: lab.Turns, Open: openSharing[access.Release](lines), Full: true, Skip: cmp.Or(needs.TwoCPUs(), needs.NativeRelease())},
 		)
 	}
 	return cases
 }
 
-func storeClaims() []lab.Claim {
+func claims() []lab.Claim {
 	return []lab.Claim{{
 		Statement: "A release store costs no more than a plain one",
-		Slow:      []string{storeName("release", 0)},
-		Fast:      []string{storeName("plain", 0)},
+		Slow:      []string{ladderName("release", 0)},
+		Fast:      []string{ladderName("plain", 0)},
 		Bound:     lab.AtMost,
 		Threshold: 1.2,
 		Because:   "X86 keeps stores in order by itself, so both are the same MOV. Only the compiler is held back.",
 		Otherwise: "The two loops hold the same stores, so look for noise, or for a loop that lies badly across a cache line.",
 	}, {
 		Statement: "A volatile store is far slower than a release store",
-		Slow:      []string{storeName("volatile", 0)},
-		Fast:      []string{storeName("release", 0)},
+		Slow:      []string{ladderName("volatile", 0)},
+		Fast:      []string{ladderName("release", 0)},
 		Threshold: 5,
 		Because:   "sync/atomic stores with XCHG, which waits until the store buffer is empty.",
 		Otherwise: "This CPU completes a locked instruction unusually quickly when it already owns the line.",
 	}, {
 		Statement: "Other work hides a fence",
-		Slow:      []string{storeName("volatile", 4)},
-		Fast:      []string{storeName("empty", 4)},
+		Slow:      []string{ladderName("volatile", 4)},
+		Fast:      []string{ladderName("empty", 4)},
 		Bound:     lab.AtMost,
 		Threshold: 1.2,
 		Because:   "A fence holds up loads and stores, while work in registers carries on.",
@@ -163,14 +167,14 @@ func storeClaims() []lab.Claim {
 		Otherwise: "This CPU drains its store buffer in the same way for both.",
 	}, {
 		Statement: "An adapted handle adds to the cost of the fence",
-		Slow:      []string{storeDispatchName("adapter", "volatile")},
-		Fast:      []string{storeDispatchName("direct", "volatile")},
+		Slow:      []string{dispatchName("adapter", "volatile")},
+		Fast:      []string{dispatchName("direct", "volatile")},
 		Because:   "Each call that is not inlined checks types and writes to the stack, and the fence waits for those stores too.",
 		Otherwise: "This CPU makes the calls while it waits for the fence.",
 	}, {
 		Statement: "Two writers are slower on one cache line than on two",
-		Slow:      []string{storeSharingName(1, "volatile")},
-		Fast:      []string{storeSharingName(2, "volatile")},
+		Slow:      []string{sharingName(1, "volatile")},
+		Fast:      []string{sharingName(2, "volatile")},
 		Threshold: 1.5,
 		Because:   "A core must own a whole line to write any of it, so the line travels back and forth.",
 		Otherwise: "The writers may be two threads of one core, which share a cache, or may not have run at the same time.",

@@ -13,10 +13,10 @@ import (
 	"github.com/fencebench/fencebench/internal/testkit/casetest"
 )
 
-func TestStoreCasesCheckTheirResult(t *testing.T) { casetest.RunEach(t, Experiment()) }
+func TestCasesCheckTheirResult(t *testing.T) { casetest.RunEach(t, Experiment()) }
 
-// storeWantLoop checks the stores and fences in a function's loops, and that they make no call.
-func storeWantLoop(t *testing.T, f disasm.Func, stores int, fences ...string) {
+// wantLoop checks the stores and fences in a function's loops, and that they make no call.
+func wantLoop(t *testing.T, f disasm.Func, stores int, fences ...string) {
 	t.Helper()
 	loop := f.InLoops()
 	var got []string
@@ -28,10 +28,10 @@ func storeWantLoop(t *testing.T, f disasm.Func, stores int, fences ...string) {
 	}
 }
 
-func TestStoreLadderHoldsWhatItsNamesClaim(t *testing.T) {
+func TestLadderHoldsWhatItsNamesClaim(t *testing.T) {
 	asmtest.SkipIfInstrumented(t)
 	shapes := map[string]string{"plain": "Plain", "opaque": "Opaque", "release": "Release", "volatile": "Volatile"}
-	for _, m := range storeModes() {
+	for _, m := range ladder() {
 		t.Run(m.name, func(t *testing.T) {
 			if m.skip != "" {
 				t.Skip(m.skip)
@@ -39,14 +39,14 @@ func TestStoreLadderHoldsWhatItsNamesClaim(t *testing.T) {
 			stores, fences, pattern := 1, []string(nil), `bench/store\.storeLingering\[go\.shape.*`+shapes[m.name]
 			switch m.name {
 			case "empty":
-				stores, pattern = 0, `bench/store\.storeLingeringEmpty$`
+				stores, pattern = 0, `bench/store\.lingerOnly$`
 			case "volatile":
 				stores, fences = 0, []string{"XCHG"}
 			}
-			storeWantLoop(t, asmtest.FuncOf(t, m.burst), stores*storeUnroll, slices.Repeat(fences, storeUnroll)...)
+			wantLoop(t, asmtest.FuncOf(t, m.burst), stores*unroll, slices.Repeat(fences, unroll)...)
 
 			lingering := asmtest.Func(t, pattern)
-			storeWantLoop(t, lingering, stores, fences...)
+			wantLoop(t, lingering, stores, fences...)
 			if work := lingering.InLoops().Where(func(in disasm.Inst) bool { return in.Op == "IMUL" }); len(work) != 2 {
 				t.Errorf("want the two multiplications of a step:\n%s", lingering.Insts)
 			}
@@ -58,7 +58,7 @@ func TestStoreLadderHoldsWhatItsNamesClaim(t *testing.T) {
 	}
 }
 
-func TestStoreFencesHoldWhatTheirNamesClaim(t *testing.T) {
+func TestFencesHoldWhatTheirNamesClaim(t *testing.T) {
 	if !asm.HasFenceLoops {
 		t.Skip("this build has no assembly")
 	}
@@ -75,14 +75,14 @@ func TestStoreFencesHoldWhatTheirNamesClaim(t *testing.T) {
 		// The other function of this name is a wrapper.
 		funcs := asmtest.Funcs(t, `/asm\.`+tc.name+`$`)
 		funcs = slices.DeleteFunc(funcs, func(f disasm.Func) bool { return len(f.Insts.Calls()) > 0 })
-		storeWantLoop(t, funcs[0], tc.stores, tc.fences...)
+		wantLoop(t, funcs[0], tc.stores, tc.fences...)
 	}
 }
 
-func TestStoreDispatchMakesItsCalls(t *testing.T) {
+func TestDispatchMakesItsCalls(t *testing.T) {
 	asmtest.SkipIfInstrumented(t)
-	storeWantLoop(t, asmtest.Func(t, `bench/store\.storeRepeatedly\[go\.shape.*Volatile`), 0, "XCHG")
-	if set := asmtest.Func(t, `storeVolatileHandle\)\.set$`).Insts; len(set.Fences()) != 1 {
+	wantLoop(t, asmtest.Func(t, `bench/store\.storeRepeatedly\[go\.shape.*Volatile`), 0, "XCHG")
+	if set := asmtest.Func(t, `volatileHandle\)\.set$`).Insts; len(set.Fences()) != 1 {
 		t.Errorf("want a fence in the handle:\n%s", set)
 	}
 	indirect := func(in disasm.Inst) bool { return in.Call == "" }
@@ -91,22 +91,22 @@ func TestStoreDispatchMakesItsCalls(t *testing.T) {
 			t.Errorf("want an indirect call in the loop:\n%s", loop)
 		}
 	}
-	if set := asmtest.Func(t, `storeAdapter\)\.set$`).Insts; len(set.Calls().Where(indirect)) != 2 {
+	if set := asmtest.Func(t, `adapter\)\.set$`).Insts; len(set.Calls().Where(indirect)) != 2 {
 		t.Errorf("want indirect calls to convert and to store:\n%s", set)
 	}
 	if skip := needs.NativeRelease(); skip != "" {
 		t.Skip(skip)
 	}
-	storeWantLoop(t, asmtest.Func(t, `bench/store\.storeRepeatedly\[go\.shape.*Release`), 1)
-	if set := asmtest.Func(t, `storeReleaseHandle\)\.set$`).Insts; len(set.Fences()) != 0 {
+	wantLoop(t, asmtest.Func(t, `bench/store\.storeRepeatedly\[go\.shape.*Release`), 1)
+	if set := asmtest.Func(t, `releaseHandle\)\.set$`).Insts; len(set.Fences()) != 0 {
 		t.Errorf("want no fence in the handle:\n%s", set)
 	}
 }
 
-func TestStoreNeighboursLieOnTheLinesTheyName(t *testing.T) {
+func TestNeighboursLieOnTheLinesTheyName(t *testing.T) {
 	for range 100 {
-		for lines, size := range map[int]uintptr{1: 64, 2: storeLinePair} {
-			first, second := storeNeighbours(lines)
+		for lines, size := range map[int]uintptr{1: 64, 2: linePair} {
+			first, second := neighbours(lines)
 			shared := uintptr(unsafe.Pointer(first))/size == uintptr(unsafe.Pointer(second))/size
 			if first == second || shared != (lines == 1) {
 				t.Fatalf("lines=%d: cells at %p and %p", lines, first, second)
@@ -115,12 +115,12 @@ func TestStoreNeighboursLieOnTheLinesTheyName(t *testing.T) {
 	}
 }
 
-func TestStoreLingerIsStepsPerStore(t *testing.T) {
-	var c storeCells
+func TestLingerIsStepsPerStore(t *testing.T) {
+	var c cells
 	// Six steps of x³+1 from zero: 1, 2, 9, 730, 389017001, and that cubed plus one modulo 2⁶⁴.
 	x := uint64(389017001)
 	want := x*x*x + 1
-	got := []uint64{storeLingering[access.Release](&c[0], 2, 3), storeLingeringEmpty(nil, 3, 2)}
+	got := []uint64{storeLingering[access.Release](&c[0], 2, 3), lingerOnly(nil, 3, 2)}
 	if !slices.Equal(got, []uint64{want, want}) {
 		t.Errorf("work = %d, want %d", got, want)
 	}

@@ -1,33 +1,32 @@
 package store
 
 import (
-	"testing"
-
 	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/internal/core/access"
+	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
-// storeValue is what the Java listing stores.
-const storeValue = 13
+// value is what the Java listing stores.
+const value = 13
 
-// storeCells fills one cache line. An unrolled loop needs a cell for each store, or the
+// cells fills one cache line. An unrolled loop needs a cell for each store, or the
 // compiler keeps only the last plain one.
-type storeCells [storeUnroll]varhandle.Uint64
+type cells [unroll]varhandle.Uint64
 
-const storeUnroll = 8
+const unroll = 8
 
-// A storeMode is one rung of the ladder. Both of its loops make n stores.
-type storeMode struct {
+// A rung is one rung of the ladder. Both of its loops make n stores.
+type rung struct {
 	name      string
 	skip      string
-	burst     func(n int) *storeCells
+	burst     func(c *cells, n int)
 	lingering func(c *varhandle.Uint64, n, linger int) uint64
 }
 
-func storeModes() []storeMode {
-	return []storeMode{
-		{"empty", "", storeEmpty, storeLingeringEmpty},
+func ladder() []rung {
+	return []rung{
+		{"empty", "", storeEmpty, lingerOnly},
 		{"plain", "", storePlain, storeLingering[access.Plain]},
 		{"opaque", needs.NativeRelease(), storeOpaque, storeLingering[access.Opaque]},
 		{"release", needs.NativeRelease(), storeRelease, storeLingering[access.Release]},
@@ -35,100 +34,97 @@ func storeModes() []storeMode {
 	}
 }
 
-func (m storeMode) run(linger int) func(*testing.B) {
-	return func(b *testing.B) {
-		c := new(storeCells)
-		if linger == 0 {
-			c = m.burst(b.N)
-		} else {
-			m.lingering(&c[0], b.N, linger)
+func (r rung) open(linger int) func() lab.Workload {
+	return func() lab.Workload {
+		c := new(cells)
+		w := lab.Workload{Step: func(n int) { r.burst(c, n) }}
+		if linger > 0 {
+			w.Step = func(n int) { r.lingering(&c[0], n, linger) }
 		}
-		if m.name != "empty" {
-			storeCheck(c[0].Load())
+		if r.name != "empty" {
+			w.Check = func(int) { check(&c[0]) }
 		}
+		return w
 	}
 }
 
-func storeCheck(got uint64) {
-	if got != storeValue {
+// check clears the cell, so that each turn must store to it again.
+func check(c *varhandle.Uint64) {
+	if c.Swap(0) != value {
 		panic("store: the cell does not hold the value that was stored")
 	}
 }
 
 // With linger=0 a store takes less time than a turn of a loop, so these loops are unrolled.
-// They are spelt out because package access would put more NOPs than stores in them,
-// and make their own cells so that no nil check stands in the loop.
+// They round n up to a multiple of eight, which is nothing among the thousands in a slice.
+// They are spelt out because package access would put more NOPs than stores in them.
+// Each begins with its nil check, which would otherwise stand in the loop.
 
-func storeEmpty(n int) *storeCells {
-	c := new(storeCells)
-	for ; n > 0; n -= storeUnroll { //nolint:revive // the empty loop is the measurement
+func storeEmpty(c *cells, n int) {
+	_ = &c[0]
+	for ; n > 0; n -= unroll { //nolint:revive // the empty loop is the measurement
 	}
-	return c
 }
 
-func storePlain(n int) *storeCells {
-	c := new(storeCells)
-	for ; n > 0; n -= storeUnroll {
-		c[0].StorePlain(storeValue)
-		c[1].StorePlain(storeValue)
-		c[2].StorePlain(storeValue)
-		c[3].StorePlain(storeValue)
-		c[4].StorePlain(storeValue)
-		c[5].StorePlain(storeValue)
-		c[6].StorePlain(storeValue)
-		c[7].StorePlain(storeValue)
+func storePlain(c *cells, n int) {
+	_ = &c[0]
+	for ; n > 0; n -= unroll {
+		c[0].StorePlain(value)
+		c[1].StorePlain(value)
+		c[2].StorePlain(value)
+		c[3].StorePlain(value)
+		c[4].StorePlain(value)
+		c[5].StorePlain(value)
+		c[6].StorePlain(value)
+		c[7].StorePlain(value)
 	}
-	return c
 }
 
-func storeOpaque(n int) *storeCells {
-	c := new(storeCells)
-	for ; n > 0; n -= storeUnroll {
-		c[0].StoreOpaque(storeValue)
-		c[1].StoreOpaque(storeValue)
-		c[2].StoreOpaque(storeValue)
-		c[3].StoreOpaque(storeValue)
-		c[4].StoreOpaque(storeValue)
-		c[5].StoreOpaque(storeValue)
-		c[6].StoreOpaque(storeValue)
-		c[7].StoreOpaque(storeValue)
+func storeOpaque(c *cells, n int) {
+	_ = &c[0]
+	for ; n > 0; n -= unroll {
+		c[0].StoreOpaque(value)
+		c[1].StoreOpaque(value)
+		c[2].StoreOpaque(value)
+		c[3].StoreOpaque(value)
+		c[4].StoreOpaque(value)
+		c[5].StoreOpaque(value)
+		c[6].StoreOpaque(value)
+		c[7].StoreOpaque(value)
 	}
-	return c
 }
 
-func storeRelease(n int) *storeCells {
-	c := new(storeCells)
-	for ; n > 0; n -= storeUnroll {
-		c[0].StoreRelease(storeValue)
-		c[1].StoreRelease(storeValue)
-		c[2].StoreRelease(storeValue)
-		c[3].StoreRelease(storeValue)
-		c[4].StoreRelease(storeValue)
-		c[5].StoreRelease(storeValue)
-		c[6].StoreRelease(storeValue)
-		c[7].StoreRelease(storeValue)
+func storeRelease(c *cells, n int) {
+	_ = &c[0]
+	for ; n > 0; n -= unroll {
+		c[0].StoreRelease(value)
+		c[1].StoreRelease(value)
+		c[2].StoreRelease(value)
+		c[3].StoreRelease(value)
+		c[4].StoreRelease(value)
+		c[5].StoreRelease(value)
+		c[6].StoreRelease(value)
+		c[7].StoreRelease(value)
 	}
-	return c
 }
 
-func storeVolatile(n int) *storeCells {
-	c := new(storeCells)
-	for ; n > 0; n -= storeUnroll {
-		c[0].Store(storeValue)
-		c[1].Store(storeValue)
-		c[2].Store(storeValue)
-		c[3].Store(storeValue)
-		c[4].Store(storeValue)
-		c[5].Store(storeValue)
-		c[6].Store(storeValue)
-		c[7].Store(storeValue)
+func storeVolatile(c *cells, n int) {
+	_ = &c[0]
+	for ; n > 0; n -= unroll {
+		c[0].Store(value)
+		c[1].Store(value)
+		c[2].Store(value)
+		c[3].Store(value)
+		c[4].Store(value)
+		c[5].Store(value)
+		c[6].Store(value)
+		c[7].Store(value)
 	}
-	return c
 }
 
-// storeWork is linger steps of register-only work, each of which waits for the one before.
+// work is linger steps of register-only work, each of which waits for the one before.
 // A step is two multiplications, long enough to hide the loop wherever the linker puts it.
-func storeWork(x uint64, linger int) uint64 {
+func work(x uint64, linger int) uint64 {
 	for range linger {
 		x = x*x*x + 1
 	}
@@ -140,16 +136,16 @@ func storeWork(x uint64, linger int) uint64 {
 //go:noinline
 func storeLingering[M access.Mode](c *varhandle.Uint64, n, linger int) (x uint64) {
 	for range n {
-		x = storeWork(x, linger)
-		access.Store[M](c, storeValue)
+		x = work(x, linger)
+		access.Store[M](c, value)
 	}
 	return x
 }
 
 //go:noinline
-func storeLingeringEmpty(_ *varhandle.Uint64, n, linger int) (x uint64) {
+func lingerOnly(_ *varhandle.Uint64, n, linger int) (x uint64) {
 	for range n {
-		x = storeWork(x, linger)
+		x = work(x, linger)
 	}
 	return x
 }
