@@ -5,6 +5,8 @@ type Listing struct {
 	Title   string // what was measured
 	Source  string // the credit
 	Machine string // JVM and CPU, as far as the listing says
+	// Headline is its figure for the lesson's main finding, in at most 60 characters.
+	Headline string
 	// Columns labels the Go cases that stand beside each score.
 	Columns []string
 	Scores  []Score

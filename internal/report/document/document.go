@@ -22,7 +22,10 @@ type (
 	}
 	paragraph string
 	list      []string
-	code      string
+	code      struct {
+		lines  string
+		marked []int
+	}
 )
 
 // A Tone colours a cell. The cell's words must say the same without it.
@@ -88,8 +91,11 @@ func (d *Document) List(items ...string) {
 	}
 }
 
-// Code appends lines that keep their layout.
-func (d *Document) Code(lines string) { d.blocks = append(d.blocks, code(lines)) }
+// Code appends lines that keep their layout. A page highlights the marked ones, counted from 0.
+// Their words must say why without it.
+func (d *Document) Code(lines string, marked ...int) {
+	d.blocks = append(d.blocks, code{lines, marked})
+}
 
 // Table appends a table, unless it has no rows.
 func (d *Document) Table(t Table) {

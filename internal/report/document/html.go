@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html/template"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/plaintext"
@@ -25,7 +26,13 @@ func (h heading) html() string { return fmt.Sprintf("<h%d>%s</h%[1]d>", h.level,
 func (p paragraph) html() string { return "<p>" + escapeHTML(string(p)) + "</p>" }
 
 func (c code) html() string {
-	return `<pre tabindex="0"><code>` + template.HTMLEscapeString(c.text(false)) + "</code></pre>"
+	lines := strings.Split(template.HTMLEscapeString(c.text(false)), "\n")
+	for i, line := range lines {
+		if slices.Contains(c.marked, i) {
+			lines[i] = "<mark>" + line + "</mark>"
+		}
+	}
+	return `<pre tabindex="0"><code>` + strings.Join(lines, "\n") + "</code></pre>"
 }
 
 func (l list) html() string {

@@ -46,7 +46,7 @@ func (l list) markdown() string {
 
 func (c code) markdown() string {
 	fence := "```"
-	for _, run := range backticks.FindAllString(string(c), -1) {
+	for _, run := range backticks.FindAllString(c.lines, -1) {
 		fence = max(fence, run+"`")
 	}
 	return fence + "\n" + c.text(false) + "\n" + fence

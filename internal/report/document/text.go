@@ -54,7 +54,7 @@ func (p paragraph) text(bool) string { return wrap(string(p), Width) }
 func (c code) text(bool) string { return plaintext.Lines(c.expanded()) }
 
 func (c code) expanded() string {
-	return strings.TrimRight(strings.ReplaceAll(string(c), "\t", "    "), "\n")
+	return strings.TrimRight(strings.ReplaceAll(c.lines, "\t", "    "), "\n")
 }
 
 func (l list) text(bool) string {
