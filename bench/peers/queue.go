@@ -36,15 +36,15 @@ func queueExperiment() lab.Experiment {
 	}
 	for _, peer := range []struct {
 		name string
-		open func(capacity int) queueload.Pipe
+		open queueload.Opener
 	}{{"xsync", openXsync}, {"workiva", openWorkiva}} {
 		e.Cases = append(e.Cases,
 			lab.Case{Name: "Queue/impl=" + peer.name, Skip: needsTwoCPUs,
-				Run: queueload.Throughput(peer.open, queueload.Capacity)},
+				Timing: lab.Turns, Open: queueload.Throughput(peer.open, queueload.Capacity)},
 			lab.Case{Name: slow + peer.name, Skip: needsTwoCPUs,
-				Run: queueload.Throughput(queueload.SlowProducer(peer.open), queueload.Capacity)},
+				Timing: lab.Turns, Open: queueload.Throughput(queueload.SlowProducer(peer.open), queueload.Capacity)},
 			lab.Case{Name: trip + peer.name, Skip: needsTwoCPUs,
-				Run: queueload.RoundTrip(peer.open, queueload.Capacity)})
+				Timing: lab.Turns, Open: queueload.RoundTrip(peer.open, queueload.Capacity)})
 	}
 
 	// Each claim is against the fastest of its peers.

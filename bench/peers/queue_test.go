@@ -7,6 +7,7 @@ import (
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/testkit/asmtest"
+	"github.com/fencebench/fencebench/internal/testkit/casetest"
 )
 
 func TestQueueClaimsNameCasesThatRun(t *testing.T) {
@@ -21,7 +22,7 @@ func TestQueueClaimsNameCasesThatRun(t *testing.T) {
 				if e.Cases[i].Skip != "" {
 					t.Skip(e.Cases[i].Skip)
 				}
-				e.Cases[i].Run(&testing.B{N: 1000})
+				casetest.RunEach(t, lab.Experiment{Cases: e.Cases[i : i+1]})
 			})
 		}
 	}

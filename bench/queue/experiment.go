@@ -5,7 +5,6 @@ import (
 	"cmp"
 	_ "embed" // for the lesson
 	"fmt"
-	"testing"
 
 	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/bench/internal/queueload"
@@ -30,11 +29,11 @@ func Experiment() lab.Experiment {
 			{File: "internal/core/spsc/ring.go", Names: []string{"Ring.Offer"}},
 			{File: "internal/core/spsc/side.go", Names: []string{"side.look"}},
 		},
-		Cases:  queueCases(),
-		Claims: queueClaims(),
+		Cases:  cases(),
+		Claims: claims(),
 		Parts: []lab.Part{
-			{Label: "the queue", Case: queueName("release")},
-			{Label: "the fences", Case: queueName("volatile"), Minus: queueName("release")},
+			{Label: "the queue", Case: caseName("release")},
+			{Label: "the fences", Case: caseName("volatile"), Minus: caseName("release")},
 		},
 		Plots: []lab.Plot{
 			{Title: "Throughput: time for each delivered element", Cases: `^Queue(Batch)?/`},
@@ -50,20 +49,20 @@ func Experiment() lab.Experiment {
 				{After: "the index's store", Percent: 10.80},
 			},
 		},
-		Profile: queueName("lookaheadvolatile"),
+		Profile: caseName("lookaheadvolatile"),
 		Litmus:  []string{"message-passing"},
 	}
 }
 
-func queueName(impl string) string { return "Queue/impl=" + impl }
+func caseName(impl string) string { return "Queue/impl=" + impl }
 
-func queueSlowName(side, impl string) string {
+func slowName(side, impl string) string {
 	return fmt.Sprintf("QueueSlow/side=%s/impl=%s", side, impl)
 }
 
-func queueClaims() []lab.Claim {
-	impl := func(name string) []string { return []string{queueName(name)} }
-	bothRegimes := func(name string) []string { return append(impl(name), queueSlowName("producer", name)) }
+func claims() []lab.Claim {
+	impl := func(name string) []string { return []string{caseName(name)} }
+	bothRegimes := func(name string) []string { return append(impl(name), slowName("producer", name)) }
 	const cheapLock = "A channel's lock is cheap when its two goroutines share a core or take turns."
 	return []lab.Claim{
 		{
@@ -81,7 +80,7 @@ func queueClaims() []lab.Claim {
 		{
 			Statement: "Without pacing the queue is slower",
 			Slow:      bothRegimes("eager"), Fast: bothRegimes("release"),
-			Because:   "The consumer takes the producer's cache lines once a run instead of once an element.",
+			Because:   "Without a pause, the consumer reads the producer's index after every few elements, and each read takes a cache line from the producer.",
 			Otherwise: "A line moves between these CPUs in less time than the producer spends on an element.",
 		},
 		{
@@ -117,57 +116,57 @@ func queueClaims() []lab.Claim {
 	}
 }
 
-// A queueImpl is one value of the key impl.
-type queueImpl struct {
+// A variant is one value of the key impl.
+type variant struct {
 	name string
-	open func(capacity int) queueload.Pipe
+	open queueload.Opener
 	skip string
 }
 
-func (q queueImpl) newCase(name string, byDefault bool, run func(*testing.B)) lab.Case {
-	return lab.Case{Name: name, Full: !byDefault, Skip: cmp.Or(needs.TwoCPUs(), q.skip), Run: run}
+func (q variant) newCase(name string, byDefault bool, open func() lab.Workload) lab.Case {
+	return lab.Case{Name: name, Full: !byDefault, Skip: cmp.Or(needs.TwoCPUs(), q.skip), Timing: lab.Turns, Open: open}
 }
 
-func queueCases() []lab.Case {
+func cases() []lab.Case {
 	native := needs.NativeRelease()
 	var (
-		release   = queueImpl{"release", queueload.Library, native}
-		volatile  = queueImpl{"volatile", queueload.Ring[spsc.Volatile, spsc.Padded], ""}
-		channel   = queueImpl{"channel", queueload.Channel, ""}
-		selecting = queueImpl{"select", queueload.Select, ""}
-		blocking  = queueImpl{"blocking", queueload.Blocking, native}
-		unpadded  = queueImpl{"unpadded", queueload.Ring[spsc.Release, spsc.Unpadded], native}
-		eager     = queueImpl{"eager", queueload.Ring[spsc.Eager, spsc.Padded], native}
-		uncached  = queueImpl{"uncached", queueload.Ring[spsc.Uncached, spsc.Padded], native}
-		lookahead = queueImpl{"lookahead", queueload.Lookahead[spsc.Release], native}
-		fenced    = queueImpl{"lookaheadvolatile", queueload.Lookahead[spsc.Volatile], ""}
+		release   = variant{"release", queueload.Library, native}
+		volatile  = variant{"volatile", queueload.Ring[spsc.Volatile, spsc.Padded], ""}
+		channel   = variant{"channel", queueload.Channel, ""}
+		selecting = variant{"select", queueload.Select, ""}
+		blocking  = variant{"blocking", queueload.Blocking, native}
+		unpadded  = variant{"unpadded", queueload.Ring[spsc.Release, spsc.Unpadded], native}
+		eager     = variant{"eager", queueload.Ring[spsc.Eager, spsc.Padded], native}
+		uncached  = variant{"uncached", queueload.Ring[spsc.Uncached, spsc.Padded], native}
+		lookahead = variant{"lookahead", queueload.Lookahead[spsc.Release], native}
+		fenced    = variant{"lookaheadvolatile", queueload.Lookahead[spsc.Volatile], ""}
 	)
 
-	var cases []lab.Case
-	for _, q := range []queueImpl{release, volatile, channel, selecting, blocking, unpadded, eager, uncached, lookahead, fenced} {
-		cases = append(cases, q.newCase(queueName(q.name), q.name != "select",
+	var all []lab.Case
+	for _, q := range []variant{release, volatile, channel, selecting, blocking, unpadded, eager, uncached, lookahead, fenced} {
+		all = append(all, q.newCase(caseName(q.name), q.name != "select",
 			queueload.Throughput(q.open, queueload.Capacity)))
 	}
 	for _, size := range []int{4, 16, 64, 256, 4096} {
-		cases = append(cases, release.newCase(fmt.Sprintf("QueueBatch/size=%d", size), size == 256,
+		all = append(all, release.newCase(fmt.Sprintf("QueueBatch/size=%d", size), size == 256,
 			queueload.Throughput(queueload.Batches(size), queueload.Capacity)))
 	}
-	for i, q := range []queueImpl{release, blocking, channel, selecting, volatile, eager, lookahead} {
-		cases = append(cases, q.newCase("QueueRoundTrip/impl="+q.name, i < 3,
+	for i, q := range []variant{release, blocking, channel, selecting, volatile, eager, lookahead} {
+		all = append(all, q.newCase("QueueRoundTrip/impl="+q.name, i < 3,
 			queueload.RoundTrip(q.open, queueload.Capacity)))
 	}
-	for i, q := range []queueImpl{release, channel, eager, lookahead, blocking} {
+	for i, q := range []variant{release, channel, eager, lookahead, blocking} {
 		for _, capacity := range []int{4, 64, 1024, 16384, 1 << 22} {
-			cases = append(cases, q.newCase(fmt.Sprintf("QueueCapacity/impl=%s/capacity=%d", q.name, capacity),
+			all = append(all, q.newCase(fmt.Sprintf("QueueCapacity/impl=%s/capacity=%d", q.name, capacity),
 				i < 2 && capacity == 64, queueload.Throughput(q.open, capacity)))
 		}
 	}
-	for i, q := range []queueImpl{release, eager, lookahead, channel, blocking} {
-		cases = append(cases,
-			q.newCase(queueSlowName("producer", q.name), i < 2,
+	for i, q := range []variant{release, eager, lookahead, channel, blocking} {
+		all = append(all,
+			q.newCase(slowName("producer", q.name), i < 2,
 				queueload.Throughput(queueload.SlowProducer(q.open), queueload.Capacity)),
-			q.newCase(queueSlowName("consumer", q.name), i < 1,
+			q.newCase(slowName("consumer", q.name), i < 1,
 				queueload.Throughput(queueload.SlowConsumer(q.open), queueload.Capacity)))
 	}
-	return cases
+	return all
 }

@@ -8,33 +8,21 @@ import (
 	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
 	"github.com/fencebench/fencebench/internal/testkit/asmtest"
+	"github.com/fencebench/fencebench/internal/testkit/casetest"
 )
 
-func TestQueueCasesCheckTheirResult(t *testing.T) {
-	for _, c := range queueCases() {
-		t.Run(c.Name, func(t *testing.T) {
-			if c.Skip != "" {
-				t.Skip(c.Skip)
-			} else if c.Full && testing.Short() {
-				t.Skip("not a default case")
-			}
-			// Few elements, because on a busy machine each hand-over can cost a time slice.
-			c.Run(&testing.B{N: 1})
-			c.Run(&testing.B{N: 9})
-		})
-	}
-}
+func TestCasesCheckTheirResult(t *testing.T) { casetest.RunEach(t, Experiment()) }
 
-func TestQueueCasesSkipWithOneCPU(t *testing.T) {
+func TestCasesSkipWithOneCPU(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	for _, c := range queueCases() {
+	for _, c := range cases() {
 		if !strings.Contains(c.Skip, "two CPUs") {
 			t.Errorf("%s: Skip = %q", c.Name, c.Skip)
 		}
 	}
 }
 
-func TestQueueLoopsHoldWhatTheirNamesClaim(t *testing.T) {
+func TestLoopsHoldWhatTheirNamesClaim(t *testing.T) {
 	asmtest.SkipIfInstrumented(t)
 	if skip := needs.NativeRelease(); skip != "" {
 		t.Skip(skip)

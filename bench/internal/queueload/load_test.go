@@ -1,9 +1,32 @@
 package queueload
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/testkit/asmtest"
+)
+
+func TestASlowSideReallyMultiplies(t *testing.T) {
+	var w worker
+	want := uint64(0)
+	for i := range 5 {
+		for range workSteps {
+			want = want*want + uint64(i)
+		}
+	}
+	if w.slowly(0, 5, func(int, int) int { return 0 }); w.product != want {
+		t.Errorf("the work gave %d, want %d", w.product, want)
+	}
+	asmtest.SkipIfInstrumented(t)
+	loop := asmtest.Func(t, `queueload\.\(\*slowProducer\)\.Send$`).InLoops()
+	if len(loop.Where(func(in disasm.Inst) bool { return in.Op == "IMUL" })) == 0 {
+		t.Errorf("want a multiplication in the loop:\n%s", loop)
+	}
+}
 
 func TestEveryPipeNoticesAnElementOutOfOrder(t *testing.T) {
-	for name, open := range map[string]func(int) Pipe{
+	for name, open := range map[string]Opener{
 		"library": Library, "blocking": Blocking, "batches": Batches(4), "channel": Channel, "select": Select,
 		"slow producer": SlowProducer(Library), "slow consumer": SlowConsumer(Library),
 	} {

@@ -12,6 +12,9 @@ type Pipe interface {
 	Receive(first, end int) (failed int)
 }
 
+// An Opener makes an empty pipe.
+type Opener func(capacity int) Pipe
+
 // Send is the producer's loop. It inlines, and so does a function literal passed to it:
 // the result is the loop that a user would write, with no indirect call.
 func Send(first, end int, offer func(int) bool) (failed int) {

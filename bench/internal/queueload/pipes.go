@@ -39,19 +39,24 @@ var cancellable, _ = context.WithCancel(context.Background())
 
 // Batches returns pipes on the public queue, driven by OfferBatch and PollBatch.
 // Every element is still written and checked.
-func Batches(size int) func(capacity int) Pipe {
-	return func(capacity int) Pipe { return batches{newQueue(capacity), size} }
+func Batches(size int) Opener {
+	return func(capacity int) Pipe { return batches{newQueue(capacity), ownLines(size), ownLines(size)} }
 }
 
 type batches struct {
-	q    *queue.Queue[int]
-	size int
+	q              *queue.Queue[int]
+	sent, received []int
+}
+
+// ownLines returns n integers that share no cache line with anything else.
+func ownLines(n int) []int {
+	const margin = 32
+	return make([]int, margin+n+margin)[margin:][:n]
 }
 
 func (p batches) Send(first, end int) (failed int) {
-	buffer := make([]int, p.size)
-	for ; first < end; first += p.size {
-		batch := buffer[:min(p.size, end-first)]
+	for ; first < end; first += len(p.sent) {
+		batch := p.sent[:min(len(p.sent), end-first)]
 		for i := range batch {
 			batch[i] = first + i
 		}
@@ -67,13 +72,12 @@ func (p batches) Send(first, end int) (failed int) {
 }
 
 func (p batches) Receive(first, end int) (failed int) {
-	buffer := make([]int, p.size)
 	for first < end {
-		n := p.q.PollBatch(buffer[:min(p.size, end-first)])
+		n := p.q.PollBatch(p.received[:min(len(p.received), end-first)])
 		if n == 0 {
 			failed++
 		}
-		for i, v := range buffer[:n] {
+		for i, v := range p.received[:n] {
 			Check(v, first+i)
 		}
 		first += n

@@ -5,33 +5,42 @@ package queueload
 const workSteps = 8
 
 // SlowProducer returns pipes whose producer works on each element, so that they run nearly empty.
-func SlowProducer(open func(capacity int) Pipe) func(capacity int) Pipe {
-	return func(capacity int) Pipe { return slowProducer{open(capacity)} }
+func SlowProducer(open Opener) Opener {
+	return func(capacity int) Pipe { return &slowProducer{Pipe: open(capacity)} }
 }
 
 // SlowConsumer returns pipes whose consumer works on each element, so that they run nearly full.
-func SlowConsumer(open func(capacity int) Pipe) func(capacity int) Pipe {
-	return func(capacity int) Pipe { return slowConsumer{open(capacity)} }
+func SlowConsumer(open Opener) Opener {
+	return func(capacity int) Pipe { return &slowConsumer{Pipe: open(capacity)} }
 }
 
 type (
-	slowProducer struct{ Pipe }
-	slowConsumer struct{ Pipe }
+	slowProducer struct {
+		Pipe
+		worker
+	}
+	slowConsumer struct {
+		Pipe
+		worker
+	}
 )
 
-func (p slowProducer) Send(first, end int) int    { return slowly(first, end, p.Pipe.Send) }
-func (p slowConsumer) Receive(first, end int) int { return slowly(first, end, p.Pipe.Receive) }
+func (p *slowProducer) Send(first, end int) int    { return p.slowly(first, end, p.Pipe.Send) }
+func (p *slowConsumer) Receive(first, end int) int { return p.slowly(first, end, p.Pipe.Receive) }
+
+// A worker keeps the result of its work, so that the compiler can neither predict nor drop it.
+type worker struct{ product uint64 }
 
 // slowly moves one element at a time. The indirect call is part of the work, and is the same
 // for every queue.
-func slowly(first, end int, move func(first, end int) int) (failed int) {
-	product := 1
+func (w *worker) slowly(first, end int, move func(first, end int) int) (failed int) {
+	product := w.product
 	for i := first; i < end; i++ {
 		failed += move(i, i+1)
 		for range workSteps {
-			product *= product
+			product = product*product + uint64(i)
 		}
 	}
-	Check(product, 1)
+	w.product = product
 	return failed
 }
