@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +21,9 @@ import (
 )
 
 const minAsmDuration, maxAsmDuration = 100 * time.Millisecond, 10 * time.Minute
+
+// aloneTime is the length of the second profile, on one CPU, that shows what a fence costs without contention.
+const aloneTime = time.Second
 
 func (a *app) asmCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -65,7 +70,7 @@ func (a *app) asmCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		d := disassembly.Document(analysis)
+		d := disassembly.Document(analysis, a.sharingLesson())
 		if format.value == "md" { // a saved page keeps its warnings
 			d.List(analysis.Warnings...)
 		}
@@ -116,8 +121,27 @@ func (a *app) analyseCase(cmd *cobra.Command, pattern string, d time.Duration, o
 	if isTerminal(cmd.ErrOrStderr()) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Sampling %s for %v\n", c.Name, d)
 	}
-	opts.Subject, opts.Java = c.Name, evidence.JavaShares(e.Java)
-	return perfasm.Profile(c.Run, d, opts)
+	analysis, err := evidence.ProfileCase(cmd.Context(), e, c, d, opts)
+	if err != nil || !analysis.MayContend() {
+		return analysis, err
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone, err := evidence.ProfileCase(cmd.Context(), e, c, aloneTime, opts)
+	if err != nil {
+		return nil, err
+	}
+	analysis.SetContention(alone)
+	return analysis, nil
+}
+
+// sharingLesson names the experiment that measures false sharing.
+func (a *app) sharingLesson() string {
+	for _, e := range a.experiments {
+		if slices.ContainsFunc(e.Cases, func(c lab.Case) bool { return lab.Family(c.Name) == "FalseSharing" }) {
+			return e.Name
+		}
+	}
+	return ""
 }
 
 // procsSuffix is what go test adds to a benchmark's name.

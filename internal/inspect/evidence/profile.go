@@ -22,11 +22,25 @@ func profile(ctx context.Context, e lab.Experiment, run *results.Run) (*perfasm.
 		return nil, errors.New("that case was not measured")
 	}
 	c := e.Cases[slices.IndexFunc(e.Cases, func(c lab.Case) bool { return c.Name == e.Profile })]
-	return perfasm.Profile(c.Run, profileTime, perfasm.Options{Subject: c.Name, Threshold: perfasm.DefaultThreshold, Java: JavaShares(e.Java)})
+	return ProfileCase(ctx, e, c, profileTime, perfasm.Options{Threshold: perfasm.DefaultThreshold})
 }
 
-// JavaShares returns the shares of samples that followed fences in a published listing, or nil if it has none.
-func JavaShares(l lab.Listing) *perfasm.Java {
+// ProfileCase opens one of the experiment's cases in this process, and samples it for about d.
+func ProfileCase(ctx context.Context, e lab.Experiment, c lab.Case, d time.Duration, opts perfasm.Options) (*perfasm.Analysis, error) {
+	opts.Subject, opts.Java = c.Name, javaShares(e.Java)
+	w := c.Start()
+	defer w.Close()
+	return perfasm.Profile(ctx, func(n int) time.Duration {
+		w.Before()
+		defer w.Check(n)
+		start := time.Now()
+		w.Step(n)
+		return time.Since(start)
+	}, d, opts)
+}
+
+// javaShares returns the shares of samples that followed fences in a published listing, or nil if it has none.
+func javaShares(l lab.Listing) *perfasm.Java {
 	if len(l.Shares) == 0 {
 		return nil
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// DefaultThreshold is the percentage of samples that a region needs to be listed.
+	// DefaultThreshold is the percentage of samples that a region needs to be shown.
 	DefaultThreshold = 5
 	// With enoughSamples, a share is within five points of the truth 95% of the time.
 	enoughSamples = 400
@@ -75,7 +75,7 @@ func Analyse(b *disasm.Binary, p *profile.Profile, opts Options) (*Analysis, err
 	a.addCode(b, sampledFuncs(b, hits))
 	a.warn(functions)
 	if !b.HasInlining() {
-		a.warnf("The inlining tables of %s could not be read, so the listing has no inlining chains.", b.GoVersion)
+		a.warnf("The inlining tables of %s could not be read, so the disassembly has no inlining chains.", b.GoVersion)
 	}
 	return a, nil
 }
@@ -112,7 +112,7 @@ func (a *Analysis) ranked(t tally) []Function {
 }
 
 // plumbing matches the functions that only start a goroutine's real work.
-var plumbing = regexp.MustCompile(`^(runtime|testing|sync)[./]|\.gowrap\d+$|/perfasm\.\(\*session\)`)
+var plumbing = regexp.MustCompile(`^(runtime|testing|sync)[./]|\.gowrap\d+$|/perfasm\.\(\*session\)|/evidence\.ProfileCase\.`)
 
 // startFunction returns the outermost function of a sample's stack that is the
 // program's own. It is "" for the collector, the scheduler and the profiler.

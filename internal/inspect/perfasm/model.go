@@ -1,7 +1,7 @@
 // Package perfasm shows which instructions a program's time goes to, as JMH's profiler of that
 // name does. It joins a CPU profile to the binary that wrote it.
 //
-// [Profile] measures a benchmark in this process, and [Analyse] takes a profile from any Go program.
+// [Profile] samples work in this process, and [Analyse] takes a profile from any Go program.
 // Both return an [Analysis], which is plain data: it can be stored as JSON, read back and rendered
 // without the binary.
 package perfasm
@@ -23,6 +23,10 @@ type Analysis struct {
 	Samples   int64      `json:"samples"`
 	Seconds   float64    `json:"seconds"` // by the clock
 	Threshold float64    `json:"threshold_percent"`
+	// NanosPerOp is the time of one operation by the clock, and CPUs is how many the work kept busy.
+	// Both are zero if the profile is not that of a known benchmark.
+	NanosPerOp float64 `json:"ns_per_op,omitempty"`
+	CPUs       float64 `json:"cpus,omitempty"`
 
 	// AfterFence counts the samples on instructions that directly follow a fence.
 	// Fences divides them, hottest first.
@@ -61,12 +65,14 @@ type Region struct {
 	Instructions []Instruction `json:"instructions"`
 }
 
-// An Instruction is one line of a listing.
+// An Instruction is one line of a disassembly.
 type Instruction struct {
 	Address Address `json:"address"`
 	Bytes   string  `json:"bytes"` // in hexadecimal
 	Text    string  `json:"text"`
 	Share
+	// NanosPerOp is the instruction's part of an operation's time, as [Analysis.Parts] divides it.
+	NanosPerOp float64 `json:"ns_per_op,omitempty"`
 	// Fence is also set on a call to a wrapper of package sync/atomic that holds one.
 	Fence bool    `json:"fence,omitempty"`
 	Jump  Address `json:"jump,omitempty"` // a target in the same function
@@ -84,6 +90,8 @@ type Fence struct {
 	// Runtime is set for a fence of the allocator, collector, scheduler or channels.
 	Runtime bool `json:"runtime,omitempty"`
 	Share
+	// Contention is the fence's CPU time for an operation, over the same when one CPU does all the work.
+	Contention float64 `json:"contention,omitempty"`
 }
 
 // Java holds the shares that followed fences in a published listing of the same work.

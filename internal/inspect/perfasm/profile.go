@@ -2,12 +2,11 @@ package perfasm
 
 import (
 	"bytes"
+	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"runtime"
 	"runtime/pprof"
-	"testing"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -16,20 +15,39 @@ import (
 )
 
 // ErrUnsupported reports that this build cannot profile itself.
-var ErrUnsupported = errors.New("annotated listings need linux/amd64, and this build is for " + runtime.GOOS + "/" + runtime.GOARCH)
+var ErrUnsupported = errors.New("annotated disassemblies need linux/amd64, and this build is for " + runtime.GOOS + "/" + runtime.GOARCH)
 
-// Profile runs a benchmark in this process under the CPU profiler for about d, after a tenth of
-// a second or so of calibration. Everything else in the process should be idle, as it is sampled too.
-func Profile(run func(*testing.B), d time.Duration, opts Options) (*Analysis, error) {
+const (
+	warmUp   = 100 * time.Millisecond
+	turnTime = 50 * time.Millisecond
+)
+
+// A Turn performs n operations, and returns the time that they took without any set-up.
+type Turn func(n int) time.Duration
+
+// Profile takes turns in this process under the CPU profiler for about d, after a tenth of a second
+// of warming up. Everything else in the process should be idle, as it is sampled too.
+func Profile(ctx context.Context, turn Turn, d time.Duration, opts Options) (*Analysis, error) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		return nil, ErrUnsupported
 	}
-	s := &session{run: run}
-	p, err := s.record(d)
+	s := &session{turn: turn, n: 1}
+	s.run(ctx, min(d, warmUp))
+	var data bytes.Buffer
+	if err := startProfiler(&data); err != nil {
+		return nil, fmt.Errorf("starting the CPU profiler: %w", err)
+	}
+	s.run(ctx, d)
+	pprof.StopCPUProfile()
+	if ctx.Err() != nil {
+		return nil, errors.New("the profile was interrupted")
+	}
+	p, err := profile.Parse(&data)
 	if err != nil {
 		return nil, err
 	}
-	// Read last, so that it adds nothing to the heap that the benchmark's collections see.
+	p.DurationNanos = s.elapsed.Nanoseconds()
+	// Read last, so that it adds nothing to the heap that the work's collections see.
 	b, err := disasm.Self()
 	if err != nil {
 		return nil, err
@@ -38,75 +56,38 @@ func Profile(run func(*testing.B), d time.Duration, opts Options) (*Analysis, er
 	if err != nil {
 		return nil, err
 	}
-	if untimed := 1 - s.timed.Seconds()/s.profiled.Seconds(); untimed > 0.05 {
-		a.warnf("The benchmark's timer was off for %.0f%% of the profile, so that much may be set-up. Profile for longer.", 100*untimed)
-	}
+	a.SetCost(float64(s.timed)/float64(s.ops), float64(s.cpu)/float64(s.elapsed))
+	a.WarnOfSetUp(s.timed)
 	return a, nil
 }
 
-// A session profiles a benchmark in a few long calls. Set-up done once a process falls in
-// the calibration, and the collections that package testing makes fall between the calls.
+// WarnOfSetUp warns if the timed part of the profile falls well short of the whole.
+func (a *Analysis) WarnOfSetUp(timed time.Duration) {
+	if untimed := 1 - timed.Seconds()/a.Seconds; untimed > 0.1 {
+		a.warnf("The benchmark's timer was off for %.0f%% of the profile, so that much may be set-up. Profile for longer.", 100*untimed)
+	}
+}
+
+// A session holds the length of a turn, and the totals of its last run.
 type session struct {
-	run             func(*testing.B)
-	profiled, timed time.Duration
+	turn                Turn
+	n                   int
+	ops                 int64
+	timed, elapsed, cpu time.Duration
 }
 
-func (s *session) record(d time.Duration) (*profile.Profile, error) {
-	testing.Init()
-	benchtime := flag.Lookup("test.benchtime").Value
-	defer benchtime.Set(benchtime.String()) //nolint:errcheck // it accepts what it printed
-
-	if err := benchtime.Set(min(d, 100*time.Millisecond).String()); err != nil {
-		return nil, fmt.Errorf("profiling for %v: %w", d, err)
-	}
-	last := testing.Benchmark(s.run)
-	var parts []*profile.Profile
-	// A case may change pace from call to call, so no call aims at more than a quarter of the time.
-	// The clock and the cap on n end a benchmark that ignores b.N.
-	for start := time.Now(); last.N > 0 && s.profiled < d-d/50 && time.Since(start) < 2*d; {
-		aim := min(d-s.profiled, d/4, 10*time.Second)
-		n := int64(max(1, min(float64(last.N)*aim.Seconds()/last.T.Seconds(), 1e12)))
-		if err := benchtime.Set(fmt.Sprintf("%dx", n)); err != nil {
-			return nil, err
+// run takes turns on a goroutine of their own, so that a sample's stack starts with the work.
+func (s *session) run(ctx context.Context, d time.Duration) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		start, cpu := time.Now(), cpuTime()
+		for s.ops, s.timed = 0, 0; ctx.Err() == nil && (s.ops == 0 || time.Since(start) < d); {
+			took := s.turn(s.n)
+			s.ops, s.timed = s.ops+int64(s.n), s.timed+took
+			s.n = int(max(1, min(1e9, float64(s.n)*min(10, float64(turnTime)/float64(took)))))
 		}
-		var part *profile.Profile
-		var err error
-		if last, part, err = s.call(); err != nil {
-			return nil, err
-		}
-		parts = append(parts, part)
-	}
-	if last.N == 0 {
-		return nil, errors.New("the benchmark failed or skipped itself; run it with go test -bench to see why")
-	}
-	p, err := profile.Merge(parts)
-	if err != nil {
-		return nil, err
-	}
-	p.DurationNanos = s.profiled.Nanoseconds()
-	return p, nil
-}
-
-// call runs the benchmark and keeps the profile of its last call, the one that counts.
-func (s *session) call() (result testing.BenchmarkResult, p *profile.Profile, err error) {
-	var data bytes.Buffer
-	var took time.Duration
-	result = testing.Benchmark(func(b *testing.B) {
-		data.Reset()
-		if err = startProfiler(&data); err != nil {
-			return
-		}
-		defer pprof.StopCPUProfile()
-		defer b.StopTimer()
-		start := time.Now()
-		b.ResetTimer()
-		s.run(b)
-		took = time.Since(start)
-	})
-	if err != nil {
-		return result, nil, fmt.Errorf("starting the CPU profiler: %w", err)
-	}
-	s.profiled, s.timed = s.profiled+took, s.timed+result.T
-	p, err = profile.Parse(&data)
-	return result, p, err
+		s.elapsed, s.cpu = time.Since(start), cpuTime()-cpu
+	}()
+	<-done
 }

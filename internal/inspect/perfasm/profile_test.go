@@ -1,8 +1,8 @@
 package perfasm_test
 
 import (
+	"context"
 	"errors"
-	"flag"
 	"io"
 	"os"
 	"os/exec"
@@ -29,32 +29,35 @@ func needsProfiler(t *testing.T) {
 	asmtest.SkipIfInstrumented(t)
 }
 
-func TestProfileShowsBothGoroutinesAndNoSetUp(t *testing.T) {
-	needsProfiler(t)
-	before := flag.Lookup("test.benchtime").Value.String()
-	setUp := sync.OnceFunc(func() { setUpFor(50 * time.Millisecond) })
-	a := must(perfasm.Profile(func(b *testing.B) {
-		setUp()
-		b.ResetTimer()
-		var other sync.WaitGroup
-		var sink uint64
-		other.Go(func() { sink = consume(b.N) })
-		produce(new(atomic.Uint64), b.N)
-		other.Wait()
-		runtime.KeepAlive(sink)
-	}, time.Second, perfasm.Options{}))
+func timed(step func(n int)) perfasm.Turn {
+	return func(n int) time.Duration {
+		start := time.Now()
+		step(n)
+		return time.Since(start)
+	}
+}
 
-	text := disassembly.Document(a).Text(false)
-	for _, want := range []string{"in perfasm_test.produce", "in perfasm_test.consume", "<- fence"} {
-		if !strings.Contains(text, want) {
+var consuming = timed(func(n int) { consume(n) })
+
+func TestProfileShowsBothGoroutinesAndNoWarmUp(t *testing.T) {
+	needsProfiler(t)
+	setUp := sync.OnceFunc(func() { setUpFor(50 * time.Millisecond) })
+	a := must(perfasm.Profile(t.Context(), timed(func(n int) {
+		setUp()
+		var other sync.WaitGroup
+		other.Go(func() { consume(n) })
+		produce(new(atomic.Uint64), n)
+		other.Wait()
+	}), time.Second, perfasm.Options{}))
+
+	text := disassembly.Document(a, "").Text(false)
+	for _, want := range []string{"in perfasm_test.produce", "in perfasm_test.consume", "<- fence", "that an operation takes"} {
+		if !strings.Contains(strings.ReplaceAll(text, "\n", " "), want) {
 			t.Errorf("want %q in\n%s", want, text)
 		}
 	}
 	if strings.Contains(text, "setUpFor") {
 		t.Errorf("set-up was profiled:\n%s", text)
-	}
-	if after := flag.Lookup("test.benchtime").Value.String(); after != before {
-		t.Errorf("-test.benchtime went from %s to %s", before, after)
 	}
 }
 
@@ -66,32 +69,28 @@ func setUpFor(d time.Duration) {
 	}
 }
 
-func TestProfileTakesBLoopAndWarnsOfSetUp(t *testing.T) {
+func TestProfileTakesItsCostFromTheTurnsAndWarnsOfSetUp(t *testing.T) {
 	needsProfiler(t)
-	a := must(perfasm.Profile(func(b *testing.B) {
+	a := must(perfasm.Profile(t.Context(), func(n int) time.Duration {
 		setUpFor(100 * time.Millisecond)
-		for b.Loop() {
-			consume(100)
-		}
-	}, 400*time.Millisecond, perfasm.Options{}))
-	if !strings.Contains(strings.Join(a.Warnings, ""), "may be set-up") {
-		t.Errorf("warnings are %q", a.Warnings)
+		return time.Duration(n) * 25 * time.Millisecond
+	}, 300*time.Millisecond, perfasm.Options{}))
+	if a.NanosPerOp != 25e6 || !strings.Contains(strings.Join(a.Warnings, ""), "may be set-up") {
+		t.Errorf("an operation takes %v ns, and the warnings are %q", a.NanosPerOp, a.Warnings)
 	}
 }
 
 func TestProfileFailures(t *testing.T) {
 	needsProfiler(t)
-	const d = 20 * time.Millisecond
-	if _, err := perfasm.Profile(func(b *testing.B) { b.SkipNow() }, d, perfasm.Options{}); err == nil || !strings.Contains(err.Error(), "skipped") {
-		t.Errorf("a skipping benchmark gave %v", err)
-	}
-	if a, err := perfasm.Profile(func(*testing.B) {}, d, perfasm.Options{}); !errors.Is(err, perfasm.ErrNoSamples) && len(a.Warnings) == 0 {
-		t.Errorf("an empty benchmark gave no warning, and %v", err)
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if _, err := perfasm.Profile(ctx, consuming, time.Hour, perfasm.Options{}); err == nil || !strings.Contains(err.Error(), "interrupted") {
+		t.Errorf("a cancelled profile gave %v", err)
 	}
 	if pprof.StartCPUProfile(io.Discard) == nil {
 		defer pprof.StopCPUProfile()
 	}
-	if _, err := perfasm.Profile(func(b *testing.B) { consume(b.N) }, d, perfasm.Options{}); err == nil || !strings.Contains(err.Error(), "already in use") {
+	if _, err := perfasm.Profile(t.Context(), consuming, time.Millisecond, perfasm.Options{}); err == nil || !strings.Contains(err.Error(), "already in use") {
 		t.Errorf("a busy profiler gave %v", err)
 	}
 }
@@ -100,7 +99,7 @@ func TestRaisingTheRateLeavesStderrCleanAndWorking(t *testing.T) {
 	needsProfiler(t)
 	const marker = "stderr still works\n"
 	if os.Getenv("PERFASM_CHILD") != "" {
-		_, _ = perfasm.Profile(func(b *testing.B) { consume(b.N) }, 20*time.Millisecond, perfasm.Options{})
+		_, _ = perfasm.Profile(t.Context(), consuming, 20*time.Millisecond, perfasm.Options{})
 		os.Stderr.WriteString(marker)
 		return
 	}
@@ -117,7 +116,7 @@ func TestProfileElsewhere(t *testing.T) {
 	if runtime.GOOS == "linux" && runtime.GOARCH == "amd64" {
 		t.Skip("needs a system other than linux/amd64")
 	}
-	if _, err := perfasm.Profile(nil, time.Second, perfasm.Options{}); !errors.Is(err, perfasm.ErrUnsupported) {
+	if _, err := perfasm.Profile(t.Context(), nil, time.Second, perfasm.Options{}); !errors.Is(err, perfasm.ErrUnsupported) {
 		t.Errorf("got %v", err)
 	}
 }

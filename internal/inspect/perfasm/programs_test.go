@@ -92,10 +92,10 @@ func TestEveryKindOfBinary(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			listing := disassembly.Document(a).Text(false)
+			text := disassembly.Document(a, "").Text(false)
 			chain := regexp.MustCompile(`(?s)atomic\.\(\*Uint64\)\.Store\n[^\n]* in main\.go:16 main\.publish\n[^\n]* in main\.go:21\n`)
-			if a.Regions[0].Function != "main.spin" || !strings.Contains(listing, "XCHGQ") || !chain.MatchString(listing) {
-				t.Errorf("want main.spin's XCHG and its inlining chain:\n%s", listing)
+			if a.Regions[0].Function != "main.spin" || !strings.Contains(text, "XCHGQ") || !chain.MatchString(text) {
+				t.Errorf("want main.spin's XCHG and its inlining chain:\n%s", text)
 			}
 			if name == "cgo" {
 				checkC(t, p.binary)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -33,4 +34,11 @@ func startProfiler(w io.Writer) error {
 
 	runtime.SetCPUProfileRate(sampleRate)
 	return pprof.StartCPUProfile(w)
+}
+
+// cpuTime returns the process's CPU time. Samples cannot give it, because the kernel's tick sets their rate.
+func cpuTime() time.Duration {
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // fails only for a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -2,6 +2,11 @@
 
 package perfasm
 
-import "io"
+import (
+	"io"
+	"time"
+)
 
 func startProfiler(io.Writer) error { return ErrUnsupported }
+
+func cpuTime() time.Duration { return 0 }

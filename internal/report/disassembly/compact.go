@@ -3,6 +3,7 @@ package disassembly
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,23 +13,44 @@ import (
 
 const compactLines = 40
 
-// Compact lists the hot instructions of the hottest region or two in at most 40 lines of plain
-// text, with cold runs left out. The analysis may come from a file: nothing in it is trusted.
-func Compact(a *perfasm.Analysis) string {
+// A Line is one line of plain text in a compact disassembly.
+type Line struct {
+	Text string
+	// Pays is set on the one instruction that [Finding] names.
+	Pays bool
+}
+
+// Lines gives the hot instructions of the hottest region or two in at most 40 lines, with cold
+// runs left out. The analysis may come from a file: nothing in it is trusted.
+func Lines(a *perfasm.Analysis, cost Cost) []Line {
 	regions := compactRegions(a)
-	var parts []string
-	budget := compactLines
+	paying, _ := payer(a)
+	var lines []Line
 	for i, r := range regions {
-		// A short second region leaves its lines to the first.
-		lines := budget
-		if i == 0 && len(regions) > 1 {
-			lines -= min(compactLines/2, len(regions[1].Instructions)+2)
+		if i > 0 {
+			lines = append(lines, Line{})
 		}
-		rows := compactRows(r, lines-1)
-		parts = append(parts, fmt.Sprintf("%s of samples in %s\n%s", percent(r.Percent), shortName(r.Function), layOut(rows)))
-		budget -= len(rows) + 2
+		lines = append(lines, Line{Text: fmt.Sprintf("%s of samples in %s", percent(r.Percent), shortName(r.Function))})
+		// A short second region leaves its lines to the first.
+		room := compactLines - len(lines)
+		if i == 0 && len(regions) > 1 {
+			room -= min(compactLines/2, len(regions[1].Instructions)+2)
+		}
+		rows := compactRows(r, cost.column(a, r), paying, room)
+		for j, text := range layOut(rows) {
+			lines = append(lines, Line{text, paying != nil && rows[j].in == paying})
+		}
 	}
-	return strings.Join(parts, "\n")
+	return lines
+}
+
+// Compact is Lines as one text, without costs.
+func Compact(a *perfasm.Analysis) string {
+	var text strings.Builder
+	for _, line := range Lines(a, Cost{}) {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
 }
 
 // compactRegions picks the hottest region, and a second that says something new: another
@@ -55,13 +77,13 @@ func compactRegions(a *perfasm.Analysis) []perfasm.Region {
 }
 
 // compactRows gives one row to each instruction that is kept, and one to each gap between them.
-func compactRows(region perfasm.Region, lines int) []row {
+func compactRows(region perfasm.Region, costs []string, paying *perfasm.Instruction, lines int) []row {
 	all := region.Instructions
-	keep := hottest(all, lines)
+	keep := hottest(all, paying, lines)
 	var rows []row
 	var previous disasm.Frame
 	for i := 0; i < len(all); i++ {
-		r := instructionRow(&all[i])
+		r := instructionRow(&all[i], costs[i])
 		if !keep[i] && i+1 < len(all) && !keep[i+1] { // a gap of one would save nothing
 			start := i
 			for i+1 < len(all) && !keep[i+1] {
@@ -78,11 +100,14 @@ func compactRows(region perfasm.Region, lines int) []row {
 }
 
 // hottest marks the instructions nearest to most samples, as many as fit in lines with their gaps.
-func hottest(all []perfasm.Instruction, lines int) []bool {
+func hottest(all []perfasm.Instruction, paying *perfasm.Instruction, lines int) []bool {
 	const reach = 16
 	heat, order := make([]float64, len(all)), make([]int, len(all))
 	for i := range all {
 		order[i] = i
+		if &all[i] == paying {
+			heat[i] = math.Inf(1)
+		}
 		for j := max(0, i-reach); j < min(len(all), i+reach+1); j++ {
 			// The instruction before a sample is the one that pays, so both are at the centre.
 			distance := max(i-j, j-1-i)

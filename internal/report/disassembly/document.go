@@ -22,8 +22,10 @@ const (
 )
 
 // Document lays out the whole analysis but for its warnings, ending with what a terminal should keep in view.
-func Document(a *perfasm.Analysis) document.Document {
+// sharingLesson names the lesson to read if a cache line seems to be shared.
+func Document(a *perfasm.Analysis, sharingLesson string) document.Document {
 	var d document.Document
+	cost := Cost{a.NanosPerOp, "ns"}
 	d.Heading(1, a.Subject)
 	if len(a.Goroutines) > 1 {
 		t := shareTable("Goroutine of")
@@ -38,7 +40,7 @@ func Document(a *perfasm.Analysis) document.Document {
 		if len(a.Goroutines) > 1 && len(r.Goroutines) > 0 {
 			d.Paragraphf("Runs on %s.", goroutineNumbers(a, r))
 		}
-		d.Code(layOut(fullRows(r)))
+		d.Code(strings.Join(layOut(fullRows(r, cost.column(a, r))), "\n"))
 		if slices.ContainsFunc(r.Instructions, func(in perfasm.Instruction) bool { return in.Fence && in.Call != "" && in.Samples > 0 }) {
 			d.Paragraphf("The marked call goes to a wrapper that is little but a fence. Go's profiler gives the wrapper's samples to the call.")
 		}
@@ -50,8 +52,18 @@ func Document(a *perfasm.Analysis) document.Document {
 	d.Heading(2, "Hottest functions")
 	d.Table(functionTable(a))
 	d.Heading(2, "Summary")
+	if cost.known() {
+		d.Paragraphf("%s", Finding(a, cost))
+	}
 	d.Paragraphf("%s", Summary(a))
 	d.Table(fenceTable(a))
+	for _, f := range a.Fences {
+		if f.Contended() {
+			d.Paragraphf("%s at %s takes %.1f times the CPU time that it takes when one CPU does all the work. "+
+				"Its cache line is probably shared with another thread. If the threads use different variables, "+
+				"pad them apart. `fencebench run %s` has the lesson on false sharing.", f.Text, caller(f.Source), f.Contention, sharingLesson)
+		}
+	}
 	if a.Java != nil {
 		d.Paragraphf("In the Java listing, from another machine (%s; %s):", a.Java.Machine, a.Java.Source)
 		t := document.NewTable("Fence of", "Share")
@@ -73,8 +85,19 @@ func goroutineNumbers(a *perfasm.Analysis, r perfasm.Region) string {
 	return strings.Join(numbers, " and ")
 }
 
-// Summary gives the sample count and the share that follows a fence, beside Java's, on one line.
+// Summary gives the size of the profile on one line. If fences matter, in this profile
+// or in the Java listing, it begins with the share that follows them.
 func Summary(a *perfasm.Analysis) string {
+	size := fmt.Sprintf("%d samples in %.1f s, %s.", a.Samples, a.Seconds, clip(a.GoVersion, 40))
+	var java []string
+	if a.Java != nil {
+		for _, share := range a.Java.Shares[:min(len(a.Java.Shares), maxFences)] {
+			java = append(java, percent(share.Percent))
+		}
+	}
+	if a.AfterFence.Percent < notablePercent && java == nil {
+		return size
+	}
 	s := percent(a.AfterFence.Percent) + " of samples follow a fence"
 	inRuntime := 0.0
 	for _, f := range a.Fences {
@@ -85,14 +108,10 @@ func Summary(a *perfasm.Analysis) string {
 	if inRuntime >= notablePercent {
 		s += fmt.Sprintf(": %s in Go's runtime and %s outside it", percent(inRuntime), percent(a.AfterFence.Percent-inRuntime))
 	}
-	if a.Java != nil && len(a.Java.Shares) > 0 {
-		var shares []string
-		for _, share := range a.Java.Shares[:min(len(a.Java.Shares), maxFences)] {
-			shares = append(shares, percent(share.Percent))
-		}
-		s += " (Java listing: " + strings.Join(shares, " and ") + ")"
+	if java != nil {
+		s += " (Java listing: " + strings.Join(java, " and ") + ")"
 	}
-	return fmt.Sprintf("%s. %d samples in %.1f s, %s.", s, a.Samples, a.Seconds, clip(a.GoVersion, 40))
+	return s + ". " + size
 }
 
 func shareTable(names string) document.Table { return document.NewTable(names, "Share", "Samples") }

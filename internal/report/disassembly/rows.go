@@ -19,15 +19,16 @@ const (
 	maxNameWidth = 120
 )
 
-// A row is a line of a listing: an instruction, more of its inlining chain, or a gap.
+// A row is a line of a disassembly: an instruction, more of its inlining chain, or a gap.
 type row struct {
 	in            *perfasm.Instruction
 	percent       float64
+	cost          string
 	code, comment string
 }
 
-func instructionRow(in *perfasm.Instruction) row {
-	r := row{in: in, percent: in.Percent, code: clip(in.Text, 2*maxNameWidth)}
+func instructionRow(in *perfasm.Instruction, cost string) row {
+	r := row{in: in, percent: in.Percent, cost: cost, code: clip(in.Text, 2*maxNameWidth)}
 	switch {
 	case in.Fence && in.Call != "":
 		r.code += wrapperMark
@@ -38,12 +39,12 @@ func instructionRow(in *perfasm.Instruction) row {
 }
 
 // fullRows gives every instruction, with its line and its chain of callers where they change.
-func fullRows(region perfasm.Region) []row {
+func fullRows(region perfasm.Region, costs []string) []row {
 	var rows []row
 	var previous []disasm.Frame
 	for i := range region.Instructions {
 		in := &region.Instructions[i]
-		r, source := instructionRow(in), in.Source
+		r, source := instructionRow(in, costs[i]), in.Source
 		switch {
 		case len(source) == 0 || slices.Equal(source, previous):
 			rows = append(rows, r)
@@ -71,16 +72,20 @@ func position(f disasm.Frame, region perfasm.Region) string {
 	return s
 }
 
-func layOut(rows []row) string {
+// layOut returns a line for each row.
+func layOut(rows []row) []string {
 	instructions := make([]*perfasm.Instruction, len(rows))
-	addressWidth, codeWidth := 0, 0
+	addressWidth, costWidth, codeWidth := 0, 0, 0
 	for i, r := range rows {
 		if instructions[i] = r.in; r.in != nil {
 			addressWidth = max(addressWidth, len(r.in.Address.String()))
+			if r.cost != "" {
+				costWidth = max(costWidth, 2+len(r.cost))
+			}
 			codeWidth = max(codeWidth, min(maxCodeWidth, utf8.RuneCountInString(r.code)))
 		}
 	}
-	var out strings.Builder
+	lines := make([]string, len(rows))
 	for i, gutter := range drawArrows(instructions) {
 		r, share, address := rows[i], "", ""
 		if r.percent != 0 {
@@ -89,13 +94,13 @@ func layOut(rows []row) string {
 		if r.in != nil {
 			address = r.in.Address.String()
 		}
-		line := fmt.Sprintf("%7s  %*s %s %-*s", share, addressWidth, address, gutter, codeWidth, r.code)
+		line := fmt.Sprintf("%7s%*s  %*s %s %-*s", share, costWidth, r.cost, addressWidth, address, gutter, codeWidth, r.code)
 		if r.comment != "" {
 			line += "  ; " + r.comment
 		}
-		out.WriteString(strings.TrimRight(line, " ") + "\n")
+		lines[i] = strings.TrimRight(line, " ")
 	}
-	return out.String()
+	return lines
 }
 
 func percent(p float64) string { return fmt.Sprintf("%.2f%%", min(max(p, 0), 100)) }

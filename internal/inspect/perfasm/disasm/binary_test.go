@@ -76,7 +76,7 @@ func TestInliningIsFoundWhenACallNamesTheFirstFunction(t *testing.T) {
 	}
 }
 
-func TestADamagedFunctionTableStillGivesWholeListings(t *testing.T) {
+func TestADamagedFunctionTableStillGivesWholeDisassemblies(t *testing.T) {
 	b := self(t)
 	r := rand.New(rand.NewPCG(1, 1))
 	p := b.pclntab

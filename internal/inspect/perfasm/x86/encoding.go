@@ -3,7 +3,7 @@ package x86
 import "bytes"
 
 // An encoding is the structure of an instruction, which is known even when its meaning is not.
-// It keeps a listing in step after an unknown instruction, and checks the decoder's length.
+// It keeps a disassembly in step after an unknown instruction, and checks the decoder's length.
 type encoding struct {
 	size     int
 	prefixes []byte // legacy prefixes, without REX

@@ -1,4 +1,4 @@
-package perfasm_test
+package disassembly_test
 
 import (
 	"bytes"
@@ -26,15 +26,27 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// Evidence files hold analyses like this one, so it must always read and render.
-func TestAStoredAnalysisRenders(t *testing.T) {
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func stored(t *testing.T) *perfasm.Analysis {
 	decoder := json.NewDecoder(bytes.NewReader(must(os.ReadFile("testdata/analysis.json"))))
 	decoder.DisallowUnknownFields()
 	var a perfasm.Analysis
 	if err := decoder.Decode(&a); err != nil {
 		t.Fatal(err)
 	}
-	got := disassembly.Document(&a).Text(false) + "\n" + disassembly.Compact(&a)
+	return &a
+}
+
+// Evidence files hold analyses like this one, so it must always read and render.
+func TestAStoredAnalysisRenders(t *testing.T) {
+	a := stored(t)
+	got := disassembly.Document(a, "").Text(false) + "\n" + disassembly.Compact(a)
 	if want := string(must(os.ReadFile("testdata/analysis.txt"))); got != strings.ReplaceAll(want, "\r", "") {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -94,7 +106,7 @@ func TestCompactIsShortPlainTextWhateverTheFileHolds(t *testing.T) {
 		if n := strings.Count(compact, "\n"); n > 40 || len(compact) > 40*2500 {
 			t.Fatalf("%d lines and %d bytes", n, len(compact))
 		}
-		if all := compact + disassembly.Summary(a); strings.ContainsFunc(all, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+		if all := compact + disassembly.Summary(a) + disassembly.Finding(a, disassembly.Cost{PerOp: 1, Unit: "ns"}); strings.ContainsFunc(all, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
 			t.Fatalf("unprintable text: %q", all)
 		}
 	})
@@ -109,7 +121,7 @@ func TestPrintedFunctionSharesAddUp(t *testing.T) {
 			a.Functions = append(a.Functions, perfasm.Function{Name: fmt.Sprint("f", i), Share: perfasm.Share{Samples: samples}})
 			a.Samples += samples
 		}
-		page, sum := disassembly.Document(&a).Markdown(), int64(0)
+		page, sum := disassembly.Document(&a, "").Markdown(), int64(0)
 		for _, m := range row.FindAllStringSubmatch(page, -1) {
 			hundredths, samples := must(strconv.ParseInt(m[2]+m[3], 10, 64)), must(strconv.ParseInt(m[4], 10, 64))
 			if off := hundredths - 10000*samples/a.Samples; off != 0 && off != 1 {
@@ -121,4 +133,40 @@ func TestPrintedFunctionSharesAddUp(t *testing.T) {
 			t.Fatalf("the rows add up to %d hundredths:\n%s", sum, page)
 		}
 	})
+}
+
+// The fence has a third of all samples, which is half of its own goroutine's.
+func TestThePayingInstructionIsMarkedWithItsCost(t *testing.T) {
+	a, cost := stored(t), disassembly.Cost{PerOp: 20, Unit: "cycles"}
+	var marked []string
+	for _, line := range disassembly.Lines(a, cost) {
+		if line.Pays {
+			marked = append(marked, line.Text)
+		}
+	}
+	if len(marked) != 1 || !regexp.MustCompile(`^ +10.0 cycles +0x1006 .*XCHGQ`).MatchString(marked[0]) {
+		t.Errorf("the marked lines are %q", marked)
+	}
+	if got, want := disassembly.Finding(a, cost), "XCHGQ CX, 0(AX) at p.go:12 p.loop costs 10.0 cycles of the 20.0 cycles that an operation takes."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNothingIsSaidOfFencesWhereNoneMatter(t *testing.T) {
+	a := &perfasm.Analysis{AfterFence: perfasm.Share{Samples: 1, Percent: 0.2}, Regions: []perfasm.Region{longRegion("mul", 100, 200)}}
+	got := disassembly.Finding(a, disassembly.Cost{PerOp: 300, Unit: "cycles"}) + disassembly.Summary(a)
+	if strings.Contains(got, "fence") || !strings.Contains(got, "spread over many instructions. The hottest, mul99., costs 30.0 cycles") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAContendedFenceNamesTheLesson(t *testing.T) {
+	a := stored(t)
+	for contention, want := range map[float64]bool{0: false, 1.3: false, 6: true} {
+		a.Fences[0].Contention = contention
+		page := disassembly.Document(a, "sharing").Markdown()
+		if got := strings.Contains(page, "probably shared") && strings.Contains(page, "fencebench run sharing"); got != want {
+			t.Errorf("at a contention of %v:\n%s", contention, page)
+		}
+	}
 }
