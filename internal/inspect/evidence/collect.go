@@ -26,7 +26,7 @@ func Quote(experiments []lab.Experiment, facts []results.Fact) *File {
 func (l *Lesson) Collect(ctx context.Context, e lab.Experiment, run *results.Run) {
 	var err error
 	if e.Profile != "" {
-		if l.Profile, err = profile(ctx, e, run); err != nil {
+		if l.Profile, err = profile(ctx, e, run, time.Second); err != nil {
 			l.Missing = append(l.Missing, fmt.Sprintf("There is no profile of %s: %v.", e.Profile, err))
 		}
 	}

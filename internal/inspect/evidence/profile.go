@@ -11,10 +11,8 @@ import (
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-const profileTime = 2500 * time.Millisecond
-
 // profile runs in this process, so it takes only a case that has survived in the runner's.
-func profile(ctx context.Context, e lab.Experiment, run *results.Run) (*perfasm.Analysis, error) {
+func profile(ctx context.Context, e lab.Experiment, run *results.Run, budget time.Duration) (*perfasm.Analysis, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, errors.New("the run was interrupted")
@@ -22,7 +20,7 @@ func profile(ctx context.Context, e lab.Experiment, run *results.Run) (*perfasm.
 		return nil, errors.New("that case was not measured")
 	}
 	c := e.Cases[slices.IndexFunc(e.Cases, func(c lab.Case) bool { return c.Name == e.Profile })]
-	return ProfileCase(ctx, e, c, profileTime, perfasm.Options{Threshold: perfasm.DefaultThreshold})
+	return ProfileCase(ctx, e, c, budget, perfasm.Options{Threshold: perfasm.DefaultThreshold})
 }
 
 // ProfileCase opens one of the experiment's cases in this process, and samples it for about d.

@@ -55,6 +55,8 @@ func analyseHits(t *testing.T, opts perfasm.Options, hits ...hit) *perfasm.Analy
 	return must(perfasm.Analyse(asmtest.Binary(t), p, opts))
 }
 
+func brief(a *perfasm.Analysis) string { return disassembly.Brief(a, disassembly.Cost{}).Text(false) }
+
 func fenceOf(t *testing.T) disasm.Inst {
 	asmtest.SkipIfInstrumented(t)
 	return asmtest.FuncOf(t, produce).Insts.Fences()[0]
@@ -81,16 +83,16 @@ func TestAPointerStoreIsCreditedWithTheSamplesInItsWrapper(t *testing.T) {
 	calls := asmtest.Func(t, `^sync/atomic\.StorePointer$`).Insts.Calls()
 	call := calls.Where(func(in disasm.Inst) bool { return in.Call == "sync/atomic.StoreUintptr" })[0]
 	a := analyseHits(t, perfasm.Options{}, hit{1, call.Addr, nil}, hit{7, call.End() - 1, nil}, hit{2, call.End(), nil})
-	if a.AfterFence.Samples != 7 || !strings.Contains(disassembly.Compact(a), "CALL atomic.StoreUintptr(SB)  <- fence inside") {
-		t.Errorf("want 7 samples after a marked call, got %d:\n%s", a.AfterFence.Samples, disassembly.Compact(a))
+	if a.AfterFence.Samples != 7 || !strings.Contains(brief(a), "CALL atomic.StoreUintptr(SB)  <- fence inside") {
+		t.Errorf("want 7 samples after a marked call, got %d:\n%s", a.AfterFence.Samples, brief(a))
 	}
 }
 
 func TestSyntaxes(t *testing.T) {
 	for syntax, want := range map[x86.Syntax]string{"": "XCHGQ ", x86.ATT: "xchg %r", x86.Intel: "xchg qword ptr ["} {
 		a := analyseHits(t, perfasm.Options{Syntax: syntax}, hit{1, fenceOf(t).End(), nil})
-		if !strings.HasPrefix(a.Fences[0].Text, want) || !strings.Contains(disassembly.Compact(a), a.Fences[0].Text+"  <- fence") {
-			t.Errorf("syntax %q: want a marked %q in\n%s", syntax, want, disassembly.Compact(a))
+		if !strings.HasPrefix(a.Fences[0].Text, want) || !strings.Contains(brief(a), a.Fences[0].Text+"  <- fence") {
+			t.Errorf("syntax %q: want a marked %q in\n%s", syntax, want, brief(a))
 		}
 	}
 }
@@ -101,7 +103,7 @@ func TestARegionTakesInItsWholeLoop(t *testing.T) {
 	a := analyseHits(t, perfasm.Options{}, hit{1, loop[len(loop)/2].Addr, nil})
 	for _, in := range loop {
 		if !slices.ContainsFunc(a.Regions[0].Instructions, func(got perfasm.Instruction) bool { return uint64(got.Address) == in.Addr }) {
-			t.Fatalf("%s is missing from\n%s", in.Text, disassembly.Compact(a))
+			t.Fatalf("%s is missing from\n%s", in.Text, brief(a))
 		}
 	}
 }
@@ -140,8 +142,8 @@ func TestTheProgramsFenceIsListedAndSetApartFromTheRuntimes(t *testing.T) {
 	if want := "20.00% of samples follow a fence: 19.00% in Go's runtime and 1.00% outside it."; !strings.HasPrefix(disassembly.Summary(a), want) {
 		t.Errorf("summary is %q, want %q", disassembly.Summary(a), want)
 	}
-	if !strings.Contains(disassembly.Compact(a), "1.00% of samples in perfasm_test.produce") {
-		t.Errorf("want the program's fence in\n%s", disassembly.Compact(a))
+	if text := disassembly.Document(a, "").Text(false); !strings.Contains(text, "1.00% in perfasm_test.produce") {
+		t.Errorf("want the program's fence in\n%s", text)
 	}
 }
 

@@ -172,9 +172,9 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", tc.name, err, tc.want)
 		}
 	}
-	want := disassembly.Compact(must(analyse(p.binary, p.cpu)))
+	want := brief(must(analyse(p.binary, p.cpu)))
 	for _, same := range []string{withoutID, file(unzipped)} {
-		if got := disassembly.Compact(must(analyse(p.binary, same))); got != want {
+		if got := brief(must(analyse(p.binary, same))); got != want {
 			t.Errorf("the same profile, saved in another way, gave\n%s\nwant\n%s", got, want)
 		}
 	}

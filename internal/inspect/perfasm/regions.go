@@ -136,7 +136,9 @@ func (a *Analysis) addCode(b *disasm.Binary, funcs []*sampledFunc) {
 		spans = append(spans, f.spans()...)
 		for i, n := range f.afterFence {
 			if in := f.Insts[i]; n > 0 {
-				a.Fences = append(a.Fences, Fence{Address(in.Addr), b.Format(in, a.Syntax), withoutDirs(in.Source), inRuntime.MatchString(f.Name), a.share(n)})
+				a.Fences = append(a.Fences, Fence{
+					Address: Address(in.Addr), Text: b.Format(in, a.Syntax), Source: withoutDirs(in.Source), Runtime: inRuntime.MatchString(f.Name), Share: a.share(n),
+				})
 				a.AfterFence = a.share(a.AfterFence.Samples + n)
 			}
 		}

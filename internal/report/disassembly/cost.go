@@ -3,6 +3,7 @@ package disassembly
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/fencebench/fencebench/internal/inspect/perfasm"
@@ -12,7 +13,7 @@ const (
 	// An instruction shows its cost from this part of an operation.
 	hotPart = 0.01
 	// A fence of the program's is the paying instruction from this part, and any other instruction from dominantPart.
-	fencePart    = 0.05
+	fencePart    = 0.02
 	dominantPart = 0.25
 )
 
@@ -24,10 +25,10 @@ type Cost struct {
 
 func (c Cost) known() bool { return c.PerOp > 0 && !math.IsInf(c.PerOp, 0) }
 
-// of gives a part of the cost to three digits.
+// of gives a part of the cost to three digits, counted after 9.996 is rounded up to 10.
 func (c Cost) of(part float64) string {
 	v := c.PerOp * part
-	return strconv.FormatFloat(v, 'f', min(4, max(0, 2-int(math.Floor(math.Log10(v))))), 64) + " " + c.Unit
+	return strconv.FormatFloat(v, 'f', min(4, max(0, 2-int(math.Floor(math.Log10(v*1.0005))))), 64) + " " + c.Unit
 }
 
 // column returns the cost of each of the region's instructions, or "" for a cold one.
@@ -41,39 +42,41 @@ func (c Cost) column(a *perfasm.Analysis, r perfasm.Region) []string {
 	return costs
 }
 
-// payer returns the instruction of the compact regions that pays, with its part of an operation.
-// A fence goes first, because a thread that spins while it waits for the fence can be hotter.
-func payer(a *perfasm.Analysis) (paying *perfasm.Instruction, most float64) {
-	best := 0.0
-	for _, r := range compactRegions(a) {
+// A payer is the instruction that pays, with its part of an operation.
+type payer struct {
+	in     *perfasm.Instruction
+	region perfasm.Region
+	part   float64
+}
+
+// findPayer prefers a fence of the program's own, because the allocator, or a thread that spins
+// while it waits for that fence, can be hotter.
+func findPayer(a *perfasm.Analysis) (p payer, ok bool) {
+	best, own := 0.0, a.OwnFences()
+	for _, r := range a.Regions {
 		for i, part := range a.Parts(r) {
 			in, rank := &r.Instructions[i], part
-			if in.Fence && part >= fencePart {
+			if part >= fencePart && slices.ContainsFunc(own, func(f perfasm.Fence) bool { return f.Address == in.Address }) {
 				rank++
 			}
 			if rank > best {
-				paying, most, best = in, part, rank
+				p, best = payer{in, r, part}, rank
 			}
 		}
 	}
-	return paying, most
+	return p, best > 0
 }
 
-// Finding says in a sentence or two which instruction pays, and how much. It is "" if no instruction has a sample.
-func Finding(a *perfasm.Analysis, cost Cost) string {
-	in, part := payer(a)
-	if in == nil {
-		return ""
-	}
-	name := clip(in.Text, maxNameWidth)
-	if where := caller(in.Source); where != "" {
+func (p payer) finding(cost Cost) string {
+	name := clip(p.in.Text, maxNameWidth)
+	if where := caller(p.in.Source); where != "" {
 		name += " at " + where
 	}
-	amount := fmt.Sprintf("%.0f%% of an operation's time", 100*part)
+	amount := fmt.Sprintf("%.0f%% of an operation's time", 100*p.part)
 	if cost.known() {
-		amount = fmt.Sprintf("%s of the %s that an operation takes", cost.of(part), cost.of(1))
+		amount = fmt.Sprintf("%s of the %s that an operation takes", cost.of(p.part), cost.of(1))
 	}
-	if part < dominantPart && !in.Fence {
+	if p.part < dominantPart && !p.in.Fence {
 		return fmt.Sprintf("The cost is spread over many instructions. The hottest, %s, costs %s.", name, amount)
 	}
 	return fmt.Sprintf("%s costs %s.", name, amount)

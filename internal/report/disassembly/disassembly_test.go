@@ -46,7 +46,7 @@ func stored(t *testing.T) *perfasm.Analysis {
 // Evidence files hold analyses like this one, so it must always read and render.
 func TestAStoredAnalysisRenders(t *testing.T) {
 	a := stored(t)
-	got := disassembly.Document(a, "").Text(false) + "\n" + disassembly.Compact(a)
+	got := disassembly.Document(a, "").Text(false) + "\n" + brief(a)
 	if want := string(must(os.ReadFile("testdata/analysis.txt"))); got != strings.ReplaceAll(want, "\r", "") {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -63,13 +63,13 @@ func longRegion(name string, hot ...int) perfasm.Region {
 	return r
 }
 
-func TestCompactKeepsHotInstructionsOfBothSides(t *testing.T) {
-	a := perfasm.Analysis{
-		Goroutines: []perfasm.Function{{Name: "put"}, {Name: "take"}},
-		Regions:    []perfasm.Region{longRegion("put", 100, 400), longRegion("put", 7), longRegion("take", 250)},
-	}
-	got := disassembly.Compact(&a)
-	for _, want := range []string{"put99.", "put100.", "put399.", "put400.", "take249.", "take250.", " instructions\n"} {
+func brief(a *perfasm.Analysis) string {
+	return disassembly.Brief(a, disassembly.Cost{PerOp: 20, Unit: "cycles"}).Markdown()
+}
+
+func TestBriefKeepsTheHotInstructions(t *testing.T) {
+	got := brief(&perfasm.Analysis{Regions: []perfasm.Region{longRegion("put", 100, 400)}})
+	for _, want := range []string{"put99.", "put100.", "put399.", "put400.", " instructions\n"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)
 		}
@@ -99,15 +99,15 @@ func anyAnalysis(t *rapid.T) *perfasm.Analysis {
 	return a
 }
 
-func TestCompactIsShortPlainTextWhateverTheFileHolds(t *testing.T) {
+func TestBriefIsShortPlainTextWhateverTheFileHolds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		a := anyAnalysis(t)
-		compact := disassembly.Compact(a)
-		if n := strings.Count(compact, "\n"); n > 40 || len(compact) > 40*2500 {
-			t.Fatalf("%d lines and %d bytes", n, len(compact))
+		text := brief(anyAnalysis(t))
+		const aroundTheCode = 6
+		if n := strings.Count(text, "\n"); n > 16+aroundTheCode || len(text) > 16*2500 {
+			t.Fatalf("%d lines and %d bytes", n, len(text))
 		}
-		if all := compact + disassembly.Summary(a) + disassembly.Finding(a, disassembly.Cost{PerOp: 1, Unit: "ns"}); strings.ContainsFunc(all, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
-			t.Fatalf("unprintable text: %q", all)
+		if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+			t.Fatalf("unprintable text: %q", text)
 		}
 	})
 }
@@ -137,25 +137,15 @@ func TestPrintedFunctionSharesAddUp(t *testing.T) {
 
 // The fence has a third of all samples, which is half of its own goroutine's.
 func TestThePayingInstructionIsMarkedWithItsCost(t *testing.T) {
-	a, cost := stored(t), disassembly.Cost{PerOp: 20, Unit: "cycles"}
-	var marked []string
-	for _, line := range disassembly.Lines(a, cost) {
-		if line.Pays {
-			marked = append(marked, line.Text)
-		}
-	}
-	if len(marked) != 1 || !regexp.MustCompile(`^ +10.0 cycles +0x1006 .*XCHGQ`).MatchString(marked[0]) {
-		t.Errorf("the marked lines are %q", marked)
-	}
-	if got, want := disassembly.Finding(a, cost), "XCHGQ CX, 0(AX) at p.go:12 p.loop costs 10.0 cycles of the 20.0 cycles that an operation takes."; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	page := string(disassembly.Brief(stored(t), disassembly.Cost{PerOp: 20, Unit: "cycles"}).HTML())
+	if marked := regexp.MustCompile(`<mark>[^<]*`).FindAllString(page, -1); len(marked) != 1 || !regexp.MustCompile(`10.0 cycles .*XCHGQ`).MatchString(marked[0]) {
+		t.Errorf("the marked lines are %q in\n%s", marked, page)
 	}
 }
 
 func TestNothingIsSaidOfFencesWhereNoneMatter(t *testing.T) {
-	a := &perfasm.Analysis{AfterFence: perfasm.Share{Samples: 1, Percent: 0.2}, Regions: []perfasm.Region{longRegion("mul", 100, 200)}}
-	got := disassembly.Finding(a, disassembly.Cost{PerOp: 300, Unit: "cycles"}) + disassembly.Summary(a)
-	if strings.Contains(got, "fence") || !strings.Contains(got, "spread over many instructions. The hottest, mul99., costs 30.0 cycles") {
+	got := brief(&perfasm.Analysis{AfterFence: perfasm.Share{Samples: 1, Percent: 0.2}, Regions: []perfasm.Region{longRegion("mul", 100, 200)}})
+	if strings.Contains(got, "fence") || !strings.Contains(got, "spread over many instructions. The hottest, mul99., costs 2.00 cycles") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -40,7 +40,7 @@ func Document(a *perfasm.Analysis, sharingLesson string) document.Document {
 		if len(a.Goroutines) > 1 && len(r.Goroutines) > 0 {
 			d.Paragraphf("Runs on %s.", goroutineNumbers(a, r))
 		}
-		d.Code(strings.Join(layOut(fullRows(r, cost.column(a, r))), "\n"))
+		d.Code(strings.Join(layOut(fullRows(r, cost.column(a, r)), true), "\n"))
 		if slices.ContainsFunc(r.Instructions, func(in perfasm.Instruction) bool { return in.Fence && in.Call != "" && in.Samples > 0 }) {
 			d.Paragraphf("The marked call goes to a wrapper that is little but a fence. Go's profiler gives the wrapper's samples to the call.")
 		}
@@ -52,8 +52,8 @@ func Document(a *perfasm.Analysis, sharingLesson string) document.Document {
 	d.Heading(2, "Hottest functions")
 	d.Table(functionTable(a))
 	d.Heading(2, "Summary")
-	if cost.known() {
-		d.Paragraphf("%s", Finding(a, cost))
+	if p, ok := findPayer(a); ok && cost.known() {
+		d.Paragraphf("%s", p.finding(cost))
 	}
 	d.Paragraphf("%s", Summary(a))
 	d.Table(fenceTable(a))

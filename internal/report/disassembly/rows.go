@@ -13,6 +13,7 @@ import (
 
 const (
 	fenceMark   = "  <- fence"
+	hottestMark = "  <- hottest"
 	wrapperMark = "  <- fence inside"
 	// An instruction wider than this pushes its own comment aside, not everyone's.
 	maxCodeWidth = 46
@@ -22,13 +23,12 @@ const (
 // A row is a line of a disassembly: an instruction, more of its inlining chain, or a gap.
 type row struct {
 	in            *perfasm.Instruction
-	percent       float64
 	cost          string
 	code, comment string
 }
 
 func instructionRow(in *perfasm.Instruction, cost string) row {
-	r := row{in: in, percent: in.Percent, cost: cost, code: clip(in.Text, 2*maxNameWidth)}
+	r := row{in: in, cost: cost, code: clip(in.Text, 2*maxNameWidth)}
 	switch {
 	case in.Fence && in.Call != "":
 		r.code += wrapperMark
@@ -72,29 +72,31 @@ func position(f disasm.Frame, region perfasm.Region) string {
 	return s
 }
 
-// layOut returns a line for each row.
-func layOut(rows []row) []string {
+// layOut returns a line for each row. With samples, each also has its share of them and its address.
+func layOut(rows []row, withSamples bool) []string {
 	instructions := make([]*perfasm.Instruction, len(rows))
 	addressWidth, costWidth, codeWidth := 0, 0, 0
 	for i, r := range rows {
 		if instructions[i] = r.in; r.in != nil {
 			addressWidth = max(addressWidth, len(r.in.Address.String()))
-			if r.cost != "" {
-				costWidth = max(costWidth, 2+len(r.cost))
-			}
 			codeWidth = max(codeWidth, min(maxCodeWidth, utf8.RuneCountInString(r.code)))
 		}
+		costWidth = max(costWidth, len(r.cost))
 	}
 	lines := make([]string, len(rows))
 	for i, gutter := range drawArrows(instructions) {
 		r, share, address := rows[i], "", ""
-		if r.percent != 0 {
-			share = percent(r.percent)
-		}
 		if r.in != nil {
 			address = r.in.Address.String()
+			if r.in.Percent != 0 {
+				share = percent(r.in.Percent)
+			}
 		}
-		line := fmt.Sprintf("%7s%*s  %*s %s %-*s", share, costWidth, r.cost, addressWidth, address, gutter, codeWidth, r.code)
+		line := fmt.Sprintf("%*s", costWidth, r.cost)
+		if withSamples {
+			line += fmt.Sprintf("%*s  %*s", 7+min(1, costWidth), share, addressWidth, address)
+		}
+		line += fmt.Sprintf(" %s %-*s", gutter, codeWidth, r.code)
 		if r.comment != "" {
 			line += "  ; " + r.comment
 		}
