@@ -1,6 +1,10 @@
 // Package varhandle provides cells with the access modes of Java's VarHandle, and so gives Go
 // a store that is ordered without being a fence.
 //
+// [Bool], [Int32], [Int64], [Uint32], [Uint64], [Uintptr] and [Pointer] each have the size, the
+// alignment and all the methods of the sync/atomic type of that name. So you can change a field's
+// type first, which changes nothing else, and then weaken one store at a time.
+//
 // # Design
 //
 // Every store in sync/atomic is sequentially consistent. On x86-64 that makes it an XCHG, which
@@ -12,17 +16,24 @@
 //	plain     StorePlain    LoadPlain    none: an ordinary variable         MOV, or nothing
 //	opaque    StoreOpaque   LoadOpaque   it happens, whole, every time      MOV
 //	release   StoreRelease  LoadAcquire  and earlier accesses come first    MOV
-//	volatile  Store         Load         and later loads come afterwards    XCHG
+//	volatile  Store         Load         and later volatile loads follow    XCHG
 //
 // Each method names its ordering, so a protocol can be read off its call sites. All of them are
 // inlined, pointer stores keep their write barrier, and go vet reports a cell that is copied.
 //
+// Generic code has one limit, which it also has with the sync/atomic types. A generic function is
+// compiled in the package that instantiates it, and the compiler inlines there only the methods
+// whose bodies that package can see. If package lib uses a cell only in generic code, and package
+// main calls that code without importing varhandle, each access is a call: correct, but slower.
+// To prevent that, let lib reach the cell through a small function that is not generic, or add a
+// blank import of varhandle to main.
+//
 // # What is promised, and by whom
 //
-// Go's memory model covers Load, Store, CompareAndSwap, Swap and Add, and also LoadOpaque and
-// LoadAcquire: they are sync/atomic operations. It covers the plain methods as it does any
+// Go's memory model covers Load, Store, CompareAndSwap, Swap, Add, And and Or, and also LoadOpaque
+// and LoadAcquire: they are sync/atomic operations. It covers the plain methods as it does any
 // variable, so a plain access that races with a store is a data race, and on a 32-bit CPU it may
-// see half of a Uint64.
+// see half of a 64-bit cell.
 //
 // Go's memory model does not cover StoreOpaque and StoreRelease where [NativeRelease] is true.
 // There each is an ordinary assignment between two calls of [runtime.KeepAlive], and by the
@@ -45,6 +56,7 @@
 //
 // Do not use a release store where a goroutine stores to one cell and then loads another to learn
 // what its peer has done, as in a lock or in deciding whether to wake a sleeper. The load can
-// overtake the store; that needs Store. The race detector cannot find this mistake, since it runs
-// the fallback. And if your program must rest on the language's promises alone, use sync/atomic.
+// overtake the store; that needs Store, or [FullFence] between the two. The race detector cannot
+// find this mistake, since it runs the fallback. And if your program must rest on the language's
+// promises alone, use sync/atomic.
 package varhandle

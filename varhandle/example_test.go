@@ -54,3 +54,22 @@ func ExamplePointer() {
 	fmt.Printf("%+v\n", *current.LoadAcquire())
 	// Output: {low:1 high:9}
 }
+
+// Each side raises its own flag and then looks at the other's. The fence keeps the load behind
+// the store, so at least one side sees the other.
+func ExampleFullFence() {
+	var flags [2]varhandle.Bool
+	sawOther := make(chan bool)
+
+	for side := range 2 {
+		go func() {
+			flags[side].StoreRelease(true)
+			varhandle.FullFence()
+			sawOther <- flags[1-side].LoadAcquire()
+		}()
+	}
+
+	first, second := <-sawOther, <-sawOther
+	fmt.Println(first || second)
+	// Output: true
+}

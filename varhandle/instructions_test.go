@@ -106,6 +106,13 @@ var callSites = []struct {
 		}
 	}, "load pointer, load pointer, load pointer, load pointer"},
 	{"a volatile store is a fence", func(s *site, _ *uint64) { s.a.Store(1) }, "fence"},
+	{"a full fence keeps its place among plain accesses", func(s *site, _ *uint64) {
+		sink = s.b.LoadPlain()
+		s.a.StorePlain(1)
+		varhandle.FullFence()
+		sink += s.b.LoadPlain()
+		s.a.StorePlain(2)
+	}, "load b, store a, fence, load b, store a"},
 	{"a volatile pointer store is left to sync/atomic", func(s *site, p *uint64) {
 		s.pointer.Store(p)
 	}, "call sync/atomic.StorePointer"},

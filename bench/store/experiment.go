@@ -28,9 +28,8 @@ func Experiment() lab.Experiment {
 		Title:  "The store ladder: plain, opaque, release and volatile",
 		Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
-			{File: "varhandle/store_native.go", Names: []string{"Uint64.StoreRelease"}},
-			{File: "varhandle/uint64.go", Names: []string{"Uint64.StorePlain", "Uint64.Store"}},
-			{File: "bench/store/ladder.go", Names: []string{"work", "storeLingering"}},
+			{File: "varhandle/cells.go", Names: []string{"Uint64.Store", "Uint64.StoreRelease", "Uint64.StorePlain"}},
+			{File: "bench/store/ladder.go", Names: []string{"storeLingering", "work"}},
 		},
 		Cases:  slices.Concat(ladderCases(), fenceCases(), dispatchCases(), sharingCases()),
 		Claims: claims(),

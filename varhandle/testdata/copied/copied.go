@@ -3,12 +3,17 @@ package copied
 
 import "github.com/fencebench/fencebench/varhandle"
 
-func copyUint64(c *varhandle.Uint64) uint64 {
-	number := *c
-	return number.Load()
-}
+var (
+	flag    varhandle.Bool
+	int32s  varhandle.Int32
+	int64s  varhandle.Int64
+	uint32s varhandle.Uint32
+	uint64s varhandle.Uint64
+	address varhandle.Uintptr
+	pointer varhandle.Pointer[int]
+)
 
-func copyPointer(c *varhandle.Pointer[int]) *int {
-	pointer := *c
-	return pointer.Load()
+func copyEach() {
+	flag, int32s, int64s, uint32s, uint64s, address, pointer := flag, int32s, int64s, uint32s, uint64s, address, pointer
+	println(&flag, &int32s, &int64s, &uint32s, &uint64s, &address, &pointer)
 }
