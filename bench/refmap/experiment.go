@@ -25,12 +25,12 @@ func Experiment() lab.Experiment {
 			{File: "bench/refmap/internal/segmap/new.go", Names: []string{"fencedSegment", "unfencedSegment"}},
 			{File: "refmap/map.go", Names: []string{"Map", "New"}},
 		},
-		Cases:  slices.Concat(refmapNewCases(), refmapNewStoreCases(), refmapSegmentsCases(), refmapLoadCases(), refmapMixedCases()),
-		Claims: slices.Concat(refmapNewClaims(), refmapLoadClaims()),
+		Cases:  slices.Concat(newCases(), newStoreCases(), segmentsCases(), loadCases(), mixedCases()),
+		Claims: slices.Concat(newClaims(), loadClaims()),
 		Parts: []lab.Part{
-			{Label: "the 32 fences", Case: refmapNewName("fenced"), Minus: refmapNewName("unfenced")},
-			{Label: "the 98 allocations", Case: refmapNewName("unfenced"), Minus: refmapNewName("unfencedprealloc")},
-			{Label: "the rest", Case: refmapNewName("unfencedprealloc")},
+			{Label: "the 32 fences", Case: newName("fenced"), Minus: newName("unfenced")},
+			{Label: "the 98 allocations", Case: newName("unfenced"), Minus: newName("unfencedprealloc")},
+			{Label: "the rest", Case: newName("unfencedprealloc")},
 		},
 		Plots: []lab.Plot{
 			{Title: "Constructing a map", Cases: `^RefmapNew/`},
@@ -49,42 +49,42 @@ func Experiment() lab.Experiment {
 				{After: "the references array", Percent: 21.08},
 			},
 		},
-		Profile: refmapNewName("fencedprealloc"),
+		Profile: newName("fencedprealloc"),
 	}
 }
 
-func refmapNewName(impl string) string { return "RefmapNew/impl=" + impl }
+func newName(impl string) string { return "RefmapNew/impl=" + impl }
 
-func refmapLoadName(impl, key string, size int, cores string) string {
+func loadName(impl, key string, size int, cores string) string {
 	return fmt.Sprintf("RefmapLoad/impl=%s/key=%s/size=%d/cores=%s", impl, key, size, cores)
 }
 
-func refmapNewClaims() []lab.Claim {
+func newClaims() []lab.Claim {
 	return []lab.Claim{{
 		Statement: "Fences make the constructor far slower, as in Java",
-		Slow:      []string{refmapNewName("fenced")},
-		Fast:      []string{refmapNewName("unfenced")},
+		Slow:      []string{newName("fenced")},
+		Fast:      []string{newName("unfenced")},
 		Threshold: 1.25,
 		Because:   "Each of the 32 fences waits for the stores that have just filled a new object.",
 		Otherwise: "Go's allocations cost several times Java's and hide the fences. The prealloc cases show the fences alone.",
 	}, {
 		Statement: "With memory allocated beforehand, the fences show",
-		Slow:      []string{refmapNewName("fencedprealloc")},
-		Fast:      []string{refmapNewName("unfencedprealloc")},
+		Slow:      []string{newName("fencedprealloc")},
+		Fast:      []string{newName("unfencedprealloc")},
 		Threshold: 1.25,
 		Because:   "Only a few stores remain for each segment, and each XCHG waits until they have left the store buffer.",
 		Otherwise: "This CPU completes a locked instruction unusually quickly when it already owns the line.",
 	}, {
 		Statement: "Allocation costs more than the fences do",
-		Slow:      []string{refmapNewName("unfenced")},
-		Fast:      []string{refmapNewName("fencedprealloc")},
+		Slow:      []string{newName("unfenced")},
+		Fast:      []string{newName("fencedprealloc")},
 		Threshold: 2,
 		Because:   "Each of 98 objects is a call into the allocator, and later work for the collector.",
 		Otherwise: "Fences are unusually dear on this CPU, or this runtime allocates unusually cheaply.",
 	}, {
 		Statement: "A lazy constructor is far faster than the fenced one",
-		Slow:      []string{refmapNewName("fenced")},
-		Fast:      []string{refmapNewName("lazy")},
+		Slow:      []string{newName("fenced")},
+		Fast:      []string{newName("lazy")},
 		Threshold: 20,
 		Because:   "It makes one small allocation and no fence, and leaves the table to the first store.",
 		Otherwise: "One allocation is not much cheaper than 98 here, so look for noise.",
@@ -97,16 +97,16 @@ func refmapNewClaims() []lab.Claim {
 	}}
 }
 
-// refmapLoadClaims are the library's targets against sync.Map: one on the whole, and a floor for each shape.
-func refmapLoadClaims() []lab.Claim {
+// loadClaims are the library's targets against sync.Map: one on the whole, and a floor for each shape.
+func loadClaims() []lab.Claim {
 	const (
 		because   = "A look-up reads one bucket and one entry, where sync.Map walks a trie and compares interfaces."
 		otherwise = "Reading the weak pointer and missing the cache, which both maps pay for, take most of the time."
 	)
 	claims := []lab.Claim{{Statement: "Load beats sync.Map with weak pointers", Threshold: 1.5, Because: because, Otherwise: otherwise}}
-	for _, key := range refmapKeyKinds {
-		for _, size := range refmapSizes {
-			slow, fast := refmapLoadName("syncmap", key, size, "one"), refmapLoadName("lazy", key, size, "one")
+	for _, key := range keyKinds {
+		for _, size := range sizes {
+			slow, fast := loadName("syncmap", key, size, "one"), loadName("lazy", key, size, "one")
 			claims[0].Slow, claims[0].Fast = append(claims[0].Slow, slow), append(claims[0].Fast, fast)
 			claims = append(claims, lab.Claim{
 				Statement: fmt.Sprintf("Load beats sync.Map on %d %s keys", size, key),

@@ -1,0 +1,65 @@
+package mapload
+
+import (
+	"sync"
+	"testing"
+)
+
+// A recorder is a map that counts the calls that reach it.
+type recorder struct {
+	mu                     sync.Mutex
+	values                 map[int]*Value
+	written                map[int]int
+	loads, stores, repeats int
+}
+
+func newRecorder() *recorder { return &recorder{values: map[int]*Value{}, written: map[int]int{}} }
+
+func (r *recorder) Load(k int) (*Value, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.loads++
+	return r.values[k], r.values[k] != nil
+}
+
+func (r *recorder) Store(k int, v *Value) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.values[k] == v {
+		r.repeats++
+	}
+	if r.values[k] != nil {
+		r.stores++
+		r.written[k]++
+	}
+	r.values[k] = v
+}
+
+func TestAStepMakesExactlyItsOperations(t *testing.T) {
+	for _, everyCPU := range []bool{false, true} {
+		m := newRecorder()
+		w := Open(m, IntKey, 64, everyCPU, Mixed(2))
+		for range 2 {
+			w.Before()
+			w.Step(1)
+			w.Step(1000)
+			w.Check(1001)
+		}
+		if got := m.loads + m.stores; got != 2002 {
+			t.Errorf("on every CPU: %t: %d operations, want 2002", everyCPU, got)
+		}
+	}
+}
+
+func TestMixedChangesEveryKeyAtItsRate(t *testing.T) {
+	const size, ops = 1024, 80 * 1024
+	for _, storeEvery := range []int{1, 2, 10, 16} {
+		m := newRecorder()
+		items := Fill(m, IntKey, size)
+		Mixed(storeEvery)(m, items, 0, 77)
+		Mixed(storeEvery)(m, items, 77, ops)
+		if m.stores != ops/storeEvery || m.repeats != 0 || len(m.written) != size {
+			t.Errorf("one in %d: %d stores to %d keys, of which %d changed nothing", storeEvery, m.stores, len(m.written), m.repeats)
+		}
+	}
+}
