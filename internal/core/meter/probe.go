@@ -1,0 +1,118 @@
+// Package meter counts the core cycles of short operations on a machine that other people use too.
+// It needs no performance counters and no privileges.
+//
+// Two things spoil a timing there. The clock's speed moves, and the core's other hardware thread
+// may run someone else's program. So the work is timed in slices, with a probe between them:
+//
+//	probe | slice of about 20 µs | probe | slice | probe | …
+//
+// A probe runs two loops. A chain of multiplications takes three cycles for each, whatever the
+// other thread does, so its time gives the clock's speed. A loop of NOPs runs as fast as the core
+// is wide, unless the core is shared. A slice is clean if the probes on both sides of it saw a
+// free core and the same speed. The result is the median of the clean slices.
+package meter
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	latencyTurns, cyclesPerTurn     = 150, 16 * 3
+	widthTurns, instructionsPerTurn = 500, 96 + 1 // the count fuses with its branch
+
+	// A probe's level is that of a free core from leastFree to mostFree times the core's known level.
+	leastFree, mostFree = 0.97, 1.06
+	// Below leastShared times that level, the probe was interrupted or emulated.
+	leastShared = 0.3
+	// The probes around a clean slice agree on the clock's speed within this share.
+	clockTolerance = 0.01
+)
+
+// A probe is the state of the core at one moment.
+type probe struct {
+	ticksPerCycle float64
+	level         float64 // instructions a cycle, as a share of a free core's
+}
+
+func (p probe) free() bool { return leastFree <= p.level && p.level <= mostFree }
+
+// sound is false if the probe was interrupted, or ran on an emulator or an efficiency core.
+func (p probe) sound() bool { return leastShared <= p.level && p.level <= mostFree }
+
+// An instrument is the time-stamp counter and the probe, calibrated for this CPU.
+type instrument struct {
+	freeLevel    float64
+	overhead     int64 // ticks between two readings with nothing between them
+	nanosPerTick float64
+	unavailable  string
+}
+
+var calibrated = sync.OnceValue(func() *instrument {
+	if withoutProbe != "" {
+		return &instrument{unavailable: withoutProbe}
+	}
+	m := thisModel()
+	in := &instrument{freeLevel: m.freeLevel()}
+	if in.freeLevel == 0 {
+		in.unavailable = fmt.Sprintf("the width of this core (family %d model %d) is not known", m.family, m.number)
+		return in
+	}
+	startTicks, start := readBothClocks()
+	// The median and not the least, because some counters move in steps of tens of ticks.
+	in.overhead = int64(medianOf(1001, func() float64 { before := ticks(); return float64(ticks() - before) }))
+	if !(probe{level: medianOf(201, func() float64 { return in.probe().level })}).sound() {
+		in.unavailable = "this core does not behave as its model should, so it may be emulated or an efficiency core"
+	}
+	endTicks, end := readBothClocks()
+	in.nanosPerTick = float64(end.Sub(start)) / float64(endTicks-startTicks)
+	return in
+})
+
+// Unavailable says why cycles cannot be counted here, or returns "" if they can.
+func Unavailable() string { return calibrated().unavailable }
+
+func (in *instrument) probe() probe {
+	start := ticks()
+	latencyLoop(latencyTurns)
+	middle := ticks()
+	widthLoop(widthTurns)
+	end := ticks()
+	ticksPerCycle := float64(middle-start-in.overhead) / (latencyTurns * cyclesPerTurn)
+	cycles := float64(end-middle-in.overhead) / ticksPerCycle
+	return probe{ticksPerCycle, widthTurns * instructionsPerTurn / cycles / in.freeLevel}
+}
+
+// readBothClocks reads the counter at a moment when the system's clock moves, since that clock may be coarse.
+// Of several tries it keeps the least interrupted.
+func readBothClocks() (counter int64, clock time.Time) {
+	shortest := int64(math.MaxInt64)
+	for range 5 {
+		last := time.Now()
+		before, now := ticks(), time.Now()
+		for now.Equal(last) {
+			before, now = ticks(), time.Now()
+		}
+		if gap := ticks() - before; gap < shortest {
+			shortest, counter, clock = gap, before+gap/2, now
+		}
+	}
+	return counter, clock
+}
+
+func medianOf(n int, sample func() float64) float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = sample()
+	}
+	return median(values)
+}
+
+// median reorders the values.
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}

@@ -1,0 +1,59 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Registers: CX counts the turns of a loop, and AX holds the product.
+
+#define TIMES4(x) x; x; x; x
+#define SQUARE IMULQ AX, AX
+// NOPL (AX), which takes a slot of the pipeline and no execution unit.
+#define NOTHING BYTE $0x0f; BYTE $0x1f; BYTE $0x00
+#define SIXTEEN_NOTHINGS TIMES4(NOTHING); TIMES4(NOTHING); TIMES4(NOTHING); TIMES4(NOTHING)
+
+// func latencyLoop(turns int)
+TEXT ·latencyLoop(SB), NOSPLIT, $0-8
+	MOVQ turns+0(FP), CX
+	MOVQ CX, AX
+	PCALIGN $64
+turn:
+	TIMES4(SQUARE)
+	TIMES4(SQUARE)
+	TIMES4(SQUARE)
+	TIMES4(SQUARE)
+	DECQ CX
+	JNZ  turn
+	RET
+
+// func widthLoop(turns int)
+TEXT ·widthLoop(SB), NOSPLIT, $0-8
+	MOVQ turns+0(FP), CX
+	PCALIGN $64
+turn:
+	SIXTEEN_NOTHINGS
+	SIXTEEN_NOTHINGS
+	SIXTEEN_NOTHINGS
+	SIXTEEN_NOTHINGS
+	SIXTEEN_NOTHINGS
+	SIXTEEN_NOTHINGS
+	DECQ CX
+	JNZ  turn
+	RET
+
+// func ticks() int64
+TEXT ·ticks(SB), NOSPLIT, $0-8
+	LFENCE // earlier instructions finish first
+	RDTSC
+	LFENCE // later ones wait
+	SHLQ $32, DX
+	ADDQ DX, AX
+	MOVQ AX, ret+0(FP)
+	RET
+
+// func cpuid(leaf uint32) (eax, ebx uint32)
+TEXT ·cpuid(SB), NOSPLIT, $0-16
+	MOVL leaf+0(FP), AX
+	XORL CX, CX
+	CPUID
+	MOVL AX, eax+8(FP)
+	MOVL BX, ebx+12(FP)
+	RET
