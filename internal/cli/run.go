@@ -29,6 +29,8 @@ type runOptions struct {
 	timeout   time.Duration
 	out       string
 	evidence  bool
+	details   bool
+	named     bool // whether the command line names experiments
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -44,6 +46,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.DurationVar(&o.timeout, "timeout", 0, "give up on a case after this long (default 20s + 10 × benchtime)")
 	flags.StringVar(&o.out, "out", "", "save go.txt, evidence.json and report.html in `DIR`")
 	flags.BoolVar(&o.evidence, "evidence", true, "with --out, collect profiles and litmus counts for the page")
+	flags.BoolVar(&o.details, "details", false, "print every claim and case, and not only each lesson's main finding")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.run(cmd, args, o) }
 	return cmd
 }
@@ -66,6 +69,7 @@ func (a *app) run(cmd *cobra.Command, names []string, o runOptions) error {
 	if err := o.check(); err != nil {
 		return err
 	}
+	o.named = len(names) > 0
 	selected, err := o.selection.apply(a.experiments, names)
 	if err != nil {
 		return err
@@ -89,7 +93,7 @@ func (a *app) run(cmd *cobra.Command, names []string, o runOptions) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-	outcome := a.measure(ctx, r, lab.AllCases(selected), o.rounds, cmd.ErrOrStderr())
+	outcome := a.measure(ctx, r, selected, o.rounds, cmd.ErrOrStderr())
 	if outcome != nil && r.Rounds() == 0 {
 		if o.out != "" {
 			_ = os.Remove(label) // a bare header would only block the next run
@@ -104,13 +108,15 @@ func (a *app) run(cmd *cobra.Command, names []string, o runOptions) error {
 }
 
 // measure writes a whole result file, even if it is interrupted or cases fail.
-func (a *app) measure(ctx context.Context, r *runner.Runner, cases []lab.Case, rounds int, progress io.Writer) error {
-	facts := append(host.Facts(a.experiments), results.Fact{Key: results.KeyOrder, Value: results.Interleaved})
-	if err := errors.Join(results.WriteHeader(r.Out, facts), results.WriteNotes(r.Out, host.Notes(a.experiments)...)); err != nil {
+func (a *app) measure(ctx context.Context, r *runner.Runner, selected []lab.Experiment, rounds int, progress io.Writer) error {
+	facts := append(host.Facts(a.experiments), results.Fact{Key: results.KeyOrder, Value: results.Interleaved},
+		results.Fact{Key: results.KeyRatios, Value: results.Paired})
+	notes := append(host.Notes(a.experiments), results.RoundsNote(results.Planned, rounds))
+	if err := errors.Join(results.WriteHeader(r.Out, facts), results.WriteNotes(r.Out, notes...)); err != nil {
 		return err
 	}
-	entered, err := r.Start(cases)
-	fmt.Fprintf(progress, "measuring %d cases (%d skipped) in %d rounds of %v\n", entered, len(cases)-entered, rounds, r.Benchtime)
+	entered, err := r.Start(selected)
+	fmt.Fprintf(progress, "measuring %d cases (%d skipped) in %d rounds of %v\n", entered, len(lab.AllCases(selected))-entered, rounds, r.Benchtime)
 	r.Progress = runner.NewLines(progress, rounds)
 	if isTerminal(progress) {
 		bar := runner.NewBar(progress, rounds, entered)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"sync"
-	"testing"
 	"time"
 
 	"github.com/fencebench/fencebench/internal/lab"
@@ -15,13 +14,19 @@ var turns float64
 // reports makes a case whose time is fixed, so that scripts do not depend on the machine.
 func reports(name string, ns float64) lab.Case {
 	turn := sync.OnceValue(func() float64 { turns++; return turns })
-	return lab.Case{Name: name, Run: func(b *testing.B) {
-		b.ReportMetric(turn(), "turn")
-		time.Sleep(2 * time.Millisecond)
+	return lab.Case{Name: name, Timing: lab.Turns, Open: func() lab.Workload {
 		fmt.Println("a case may print")
-		b.ReportMetric(ns, "ns/op")
-		b.ReportMetric(float64(os.Getpid()%100000), "pid")
+		metrics := map[string]float64{"turn": turn(), "ns/op": ns, "pid": float64(os.Getpid() % 100000)}
+		return lab.Workload{
+			Step:    func(int) { time.Sleep(time.Millisecond) },
+			Metrics: func(int, float64) map[string]float64 { return metrics },
+		}
 	}}
+}
+
+// breaks makes a case that shares a batch with the others that are measured in cycles.
+func breaks(how string, w lab.Workload) lab.Case {
+	return lab.Case{Name: "Broken/by=" + how, Open: func() lab.Workload { return w }}
 }
 
 var toyExperiments = []lab.Experiment{{
@@ -32,7 +37,7 @@ var toyExperiments = []lab.Experiment{{
 	Cases: []lab.Case{
 		reports("Toy/n=1", 10), reports("Toy/n=2", 30),
 		{Name: "Toy/n=3", Skip: "needs a third hand"},
-		{Name: "Toy/n=4", Full: true, Run: reports("", 40).Run},
+		{Name: "Toy/n=4", Full: true, Timing: lab.Turns, Open: reports("", 40).Open},
 	},
 	Claims: []lab.Claim{
 		{Statement: "Two is slower", Slow: []string{"Toy/n=2"}, Fast: []string{"Toy/n=1"}, Because: "It is more."},
@@ -43,10 +48,10 @@ var toyExperiments = []lab.Experiment{{
 }, {
 	Name: "broken", Title: "Cases that do not",
 	Cases: []lab.Case{
-		{Name: "Broken/by=panic", Run: func(*testing.B) { panic("out of order") }},
-		{Name: "Broken/by=hang", Run: func(*testing.B) { time.Sleep(time.Hour) }},
-		{Name: "Broken/by=exit", Run: func(*testing.B) { os.Exit(3) }},
-		{Name: "Broken/by=fatal", Run: func(b *testing.B) { b.Fatal("no") }},
+		breaks("panic", lab.Workload{Step: func(int) { panic("out of order") }}),
+		breaks("hang", lab.Workload{Step: func(int) { time.Sleep(time.Hour) }}),
+		breaks("exit", lab.Workload{Step: func(int) { os.Exit(3) }}),
+		breaks("check", lab.Workload{Step: func(int) {}, Close: func() { panic("a wrong sum") }}),
 		reports("Broken/by=nothing", 5),
 	},
 }}

@@ -37,19 +37,22 @@ func (c Case) In(run string) Measurement {
 // measure returns nil if the run does not mention the case.
 func measure(run *results.Run, name string) *Measurement {
 	m := &Measurement{
-		Run: run.Label, Samples: len(run.Times(name)), Skipped: run.Note(results.Skipped, name),
+		Run: run.Label, Skipped: run.Note(results.Skipped, name),
 		Failed: run.Note(results.Failed, name), Disturbed: run.Note(results.Disturbed, name),
 	}
-	if m.Samples == 0 {
+	series := run.Case(name)
+	if series == nil {
 		if m.Skipped == "" && m.Failed == "" {
 			return nil
 		}
 		return m
 	}
-	series := run.Case(name)
-	m.Units, m.Slowest, m.Metrics = series.Units, slices.Max(run.Times(name)), map[string]results.Estimate{}
+	m.Units, m.Metrics = series.Units, map[string]results.Estimate{}
 	for unit, values := range series.Values {
-		m.Metrics[unit] = results.Median(values)
+		m.Metrics[unit], m.Samples = results.Median(values), max(m.Samples, len(values))
+	}
+	if times := run.Times(name); times != nil {
+		m.Slowest = slices.Max(times)
 	}
 	return m
 }
@@ -75,20 +78,39 @@ type Part struct {
 	Label string           `json:"label"`
 	Run   string           `json:"run"`
 	Nanos results.Estimate `json:"ns_per_op"`
+	// Cost is in Unit, the most exact one that all the parts have.
+	Cost results.Estimate `json:"cost"`
+	Unit string           `json:"unit"`
 }
 
 func parts(definitions []lab.Part, runs []*results.Run) []Part {
 	var out []Part
 	for _, run := range runs {
+		var measured []lab.Part
+		var all []string
 		for _, p := range definitions {
-			whole, minus := run.Times(p.Case), run.Times(p.Minus)
-			switch {
-			case whole != nil && p.Minus == "":
-				out = append(out, Part{p.Label, run.Label, results.Median(whole)})
-			case whole != nil && minus != nil:
-				out = append(out, Part{p.Label, run.Label, results.Difference(whole, minus, run.Interleaved())})
+			if names := casesOf(p); missing(names, results.TimeUnit, run) == "" {
+				measured, all = append(measured, p), append(all, names...)
 			}
+		}
+		unit := run.CostUnit(all...)
+		for _, p := range measured {
+			out = append(out, Part{p.Label, run.Label, run.Compare(casesOf(p), results.TimeUnit, share), run.Compare(casesOf(p), unit, share), unit})
 		}
 	}
 	return out
+}
+
+func casesOf(p lab.Part) []string {
+	if p.Minus == "" {
+		return []string{p.Case}
+	}
+	return []string{p.Case, p.Minus}
+}
+
+func share(samples [][]float64, paired bool) results.Estimate {
+	if len(samples) == 1 {
+		return results.Median(samples[0])
+	}
+	return results.Difference(samples[0], samples[1], paired)
 }

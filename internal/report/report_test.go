@@ -51,8 +51,9 @@ func TestVerdicts(t *testing.T) {
 		{each, steady("A", 900) + steady("C", 100), NotReproduced, ""},
 		{slower, samples("A", 200, 200, 200, 200, 200), NoVerdict, "5 of the 6"},
 		{slower, "# skipped BenchmarkA: no AVX\n", Skipped, "no AVX"},
-		{slower, steady("A", 200) + "# failed BenchmarkA: panic\n", Skipped, "A failed"},
-		{slower, "", Skipped, "not all measured"},
+		{slower, samples("A", 200) + "# failed BenchmarkA: panic\n", Skipped, "A failed"},
+		{slower, "order: interleaved\n" + steady("A", 200) + samples("B", 100) + "# failed BenchmarkA: panic\n", Reproduced, ""},
+		{slower, "", Skipped, "lacks A"},
 		{slower, steady("A", 100) + "# disturbed BenchmarkB: waited\n", Inconclusive, "idle machine"},
 	} {
 		if got := judge(c.claim, read(t, "f", c.file+steady("B", 100))[0]); got.Verdict != c.want || !strings.Contains(got.Reason, c.reason) {

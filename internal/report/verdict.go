@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/results"
@@ -36,6 +37,7 @@ type Judgement struct {
 	Run     string            `json:"run"`
 	Verdict Verdict           `json:"verdict"`
 	Ratio   *results.Estimate `json:"ratio,omitempty"`
+	Unit    string            `json:"unit,omitempty"` // of the samples behind Ratio
 	Reason  string            `json:"reason,omitempty"`
 }
 
@@ -60,26 +62,26 @@ func findings(claims []lab.Claim, runs []*results.Run) []Finding {
 
 func judge(c lab.Claim, run *results.Run) Judgement {
 	names := slices.Concat(c.Slow, c.Fast)
-	if reason := missing(names, run); reason != "" {
+	unit := cmp.Or(c.Unit, run.CostUnit(names...))
+	if reason := missing(names, unit, run); reason != "" {
 		return Judgement{Run: run.Label, Verdict: Skipped, Reason: reason}
 	}
-	times := make([][]float64, len(names))
 	fewest, disturbed := results.MinSamples, false
-	for i, name := range names {
-		times[i] = run.Times(name)
-		fewest = min(fewest, len(times[i]))
-		disturbed = disturbed || run.Note(results.Disturbed, name) != ""
+	for _, name := range names {
+		fewest = min(fewest, len(run.Values(name, unit)))
+		disturbed = disturbed || unit != results.CyclesUnit && run.Note(results.Disturbed, name) != ""
 	}
-	var ratio results.Estimate
-	switch slow, fast := times[:len(c.Slow)], times[len(c.Slow):]; c.Bound {
-	case lab.Flat:
-		ratio = results.Spread(slow, run.Interleaved())
-	case lab.AllAtLeast:
-		ratio = results.LowestRatio(slow, fast, run.Interleaved())
-	default:
-		ratio = results.Ratio(slow, fast, run.Interleaved())
-	}
-	j := Judgement{Run: run.Label, Ratio: &ratio}
+	ratio := run.Compare(names, unit, func(samples [][]float64, paired bool) results.Estimate {
+		switch slow, fast := samples[:len(c.Slow)], samples[len(c.Slow):]; c.Bound {
+		case lab.Flat:
+			return results.Spread(slow, paired)
+		case lab.AllAtLeast:
+			return results.LowestRatio(slow, fast, paired)
+		default:
+			return results.Ratio(slow, fast, paired)
+		}
+	})
+	j := Judgement{Run: run.Label, Ratio: &ratio, Unit: unit}
 	switch {
 	case fewest < results.MinSamples:
 		ratio.Interval = nil
@@ -108,19 +110,27 @@ func (f Finding) side(i results.Interval) Verdict {
 }
 
 // missing says why the run cannot judge a claim on these cases, or "" if it can.
-func missing(names []string, run *results.Run) string {
-	var absent string
+// A case that failed late counts with the samples that it had by then.
+func missing(names []string, unit string, run *results.Run) string {
+	const mostNamed = 3
+	var absent []string
 	for _, name := range names {
-		switch {
-		case run.Note(results.Failed, name) != "":
+		switch samples := len(run.Values(name, unit)); {
+		case run.Note(results.Failed, name) != "" && samples < results.MinSamples:
 			return name + " failed"
 		case run.Note(results.Skipped, name) != "":
-			return run.Note(results.Skipped, name)
-		case run.Times(name) == nil:
-			absent = "its cases were not all measured"
+			return name + " is skipped: " + run.Note(results.Skipped, name)
+		case samples == 0:
+			absent = append(absent, name)
 		}
 	}
-	return absent
+	switch {
+	case absent == nil:
+		return ""
+	case len(absent) > mostNamed:
+		return fmt.Sprintf("the run lacks %s and %d more", strings.Join(absent[:mostNamed-1], ", "), len(absent)-mostNamed+1)
+	}
+	return "the run lacks " + strings.Join(absent, ", ")
 }
 
 // Explain says in words what a verdict on this claim means.

@@ -14,18 +14,33 @@ const noisyWidth = 0.25
 
 func runWarnings(run *results.Run) []string {
 	var warnings []string
-	disturbed, few, noisy := 0, 0, 0
+	disturbed, few, noisy, shared := 0, 0, 0, 0
 	for _, s := range run.Series {
-		if run.Note(results.Disturbed, s.Name) != "" {
+		unit := run.CostUnit(s.Name)
+		if unit != results.CyclesUnit && s.Values[results.SharedCyclesUnit] != nil {
+			shared++
+		}
+		if unit != results.CyclesUnit && run.Note(results.Disturbed, s.Name) != "" {
 			disturbed++
 		}
-		if m := results.Median(s.Values[results.TimeUnit]); m.Interval == nil {
+		if s.Values[unit] == nil {
+			unit = s.Units[0]
+		}
+		if m := results.Median(s.Values[unit]); m.Interval == nil {
 			few++
 		} else if m.Interval.High-m.Interval.Low > noisyWidth*m.Value {
 			noisy++
 		}
 	}
 	of := func(n int) string { return fmt.Sprintf("%d of %d cases", n, len(run.Series)) }
+	if planned := run.Note(results.Planned, ""); planned != "" && run.Note(results.Finished, "") == "" {
+		warnings = append(warnings, "This run was cut short before the end of its "+planned+": it was killed, or is still going.")
+	}
+	if shared > 0 {
+		warnings = append(warnings, of(shared)+" have too few exact cycle counts, because another program or guest kept using "+
+			"the core's other hardware thread. They are given in shared cycles or in time, which include that load. "+
+			"Stop other programs, or wait longer for a free core with a greater `--benchtime`.")
+	}
 	if disturbed > 0 {
 		warnings = append(warnings, of(disturbed)+" waited for a CPU, so claims about them "+
 			"are inconclusive. Stop other programs and measure again.")
@@ -43,7 +58,7 @@ func runWarnings(run *results.Run) []string {
 	}
 	if !run.Java() && !run.Interleaved() {
 		warnings = append(warnings, "These samples were not interleaved, so drift of the machine can pass for an effect. "+
-			"`fencebench run` measures in shuffled rounds.")
+			"`fencebench compare` measures two versions of your code in alternating turns, and `fencebench run` does so for the suite.")
 	}
 	for _, n := range run.Notes {
 		if n.Kind == results.Warning {
@@ -75,7 +90,7 @@ func hostWarnings(runs []*results.Run) []string {
 	var warnings []string
 	if len(brands) > 1 {
 		warnings = append(warnings, "These runs come from different CPUs ("+strings.Join(brands, "; ")+
-			"). Compare their ratios and shapes, not their times.")
+			"). A difference in their times may be the machines' and not the code's.")
 	}
 	if len(unknown) > 0 {
 		warnings = append(warnings, "The CPU is unknown for "+strings.Join(unknown, ", ")+

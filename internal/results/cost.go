@@ -30,3 +30,22 @@ func (r *Run) CostUnit(names ...string) string {
 	}
 	return TimeUnit
 }
+
+// Compare applies a statistic, such as a call of [Ratio], to the cases' samples in one unit.
+// It pairs the samples as far as the run allows.
+func (r *Run) Compare(names []string, unit string, statistic func(samples [][]float64, paired bool) Estimate) Estimate {
+	samples, paired := make([][]float64, len(names)), r.Interleaved()
+	for i, name := range names {
+		samples[i] = r.Values(name, unit)
+		// A case that lacks the unit in some rounds is out of step with the others.
+		paired = paired && len(samples[i]) >= len(r.Times(name))
+	}
+	e := statistic(samples, paired)
+	if paired && r.Fact(KeyRatios) != Paired {
+		// Samples that shared a round but lay seconds apart give a better value by their medians.
+		if e.Value = statistic(samples, false).Value; e.Interval != nil {
+			e.Interval = &Interval{min(e.Interval.Low, e.Value), max(e.Interval.High, e.Value)}
+		}
+	}
+	return e
+}

@@ -33,6 +33,9 @@ const (
 	// KeyOrder is Interleaved if each case's n-th sample comes from the n-th round.
 	KeyOrder    = "order"
 	Interleaved = "interleaved"
+	// KeyRatios is Paired if, within a round, the cases of a claim took short turns with each other.
+	KeyRatios = "ratios"
+	Paired    = "paired"
 )
 
 // Unknown stands for a CPU that does not name itself.
@@ -41,14 +44,22 @@ const Unknown = "unknown"
 // A NoteKind says what a note is about.
 type NoteKind string
 
-// The kinds of note. Warning and Version are about the whole run, the rest about one case.
+// The kinds of note. The first three are about one case, and the rest about the whole run.
 const (
 	Skipped   NoteKind = "skipped"
 	Failed    NoteKind = "failed"
 	Disturbed NoteKind = "disturbed"
 	Warning   NoteKind = "warning"
 	Version   NoteKind = "version"
+	// A file with a Planned note and no Finished one was cut short.
+	Planned  NoteKind = "planned"
+	Finished NoteKind = "finished"
 )
+
+// RoundsNote returns a Planned or Finished note.
+func RoundsNote(kind NoteKind, rounds int) Note {
+	return Note{Kind: kind, Text: fmt.Sprint(rounds, " rounds")}
+}
 
 // A Note qualifies a run or one of its cases.
 type Note struct {
@@ -57,7 +68,7 @@ type Note struct {
 	Text string   `json:"text"`
 }
 
-// TimeUnit is the metric that claims compare.
+// TimeUnit is the metric that every case of the suite reports.
 const TimeUnit = "ns/op"
 
 // A Sample is one timing of one case.

@@ -3,7 +3,6 @@ package results
 import (
 	"cmp"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"golang.org/x/perf/benchmath"
@@ -12,9 +11,10 @@ import (
 
 const (
 	confidence = 0.95
-	resamples  = 2000
 	// MinSamples is the fewest samples that give a median a 95% interval.
 	MinSamples = 6
+	// minUnpaired is enough where two cases' intervals are combined, so that JMH's default of five iterations gets one.
+	minUnpaired = 5
 )
 
 // An Estimate is a value with its 95% interval, if there were samples enough for one.
@@ -31,135 +31,140 @@ type Interval struct {
 
 // Median returns the median and its distribution-free interval, as benchstat does.
 func Median(values []float64) Estimate {
+	e := medianAt(values, confidence)
+	if len(values) < MinSamples {
+		e.Interval = nil
+	}
+	return e
+}
+
+// medianAt falls back on the range of the values where they are too few for the confidence.
+func medianAt(values []float64, confidence float64) Estimate {
 	s := benchmath.AssumeNothing.Summary(benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds), confidence)
-	if len(s.Warnings) > 0 {
-		return Estimate{Value: s.Center}
+	if len(s.Warnings) > 0 && len(values) > 0 {
+		s.Lo, s.Hi = slices.Min(values), slices.Max(values)
 	}
 	return Estimate{s.Center, &Interval{s.Lo, s.Hi}}
 }
 
-// Ratio divides the geometric mean of one side's medians by the other's. If paired, the n-th
-// samples of all cases were taken in one round, and are resampled together.
-func Ratio(over, under [][]float64, paired bool) Estimate {
-	return bootstrap(slices.Concat(over, under), paired, func(medians []float64) float64 {
-		return stat.GeometricMean(medians[:len(over)], nil) / stat.GeometricMean(medians[len(over):], nil)
-	})
-}
-
 // MeanMedian returns the geometric mean of the cases' medians.
-func MeanMedian(cases [][]float64) float64 { return stat.GeometricMean(medians(cases), nil) }
-
-// LowestRatio is Ratio with the lowest median of over in place of their mean.
-func LowestRatio(over, under [][]float64, paired bool) Estimate {
-	return bootstrap(slices.Concat(over, under), paired, func(medians []float64) float64 {
-		return slices.Min(medians[:len(over)]) / stat.GeometricMean(medians[len(over):], nil)
-	})
+func MeanMedian(cases [][]float64) float64 {
+	medians := make([]float64, len(cases))
+	for i, values := range cases {
+		medians[i] = Median(values).Value
+	}
+	return stat.GeometricMean(medians, nil)
 }
 
-// Difference subtracts b's median from a's.
+// Ratio divides the geometric mean of one side by the other's. If paired, the n-th samples of all
+// cases were taken together, and the result is the median of the rounds' ratios. Otherwise it is a ratio of medians.
+func Ratio(over, under [][]float64, paired bool) Estimate {
+	return ratioAt(over, under, paired, confidence)
+}
+
+func ratioAt(over, under [][]float64, paired bool, confidence float64) Estimate {
+	weights := slices.Concat(
+		slices.Repeat([]float64{1 / float64(len(over))}, len(over)),
+		slices.Repeat([]float64{-1 / float64(len(under))}, len(under)))
+	return weightedSum(slices.Concat(over, under), weights, paired, confidence, logarithmic)
+}
+
+// Difference subtracts b from a, round by round if they are paired.
 func Difference(a, b []float64, paired bool) Estimate {
-	return bootstrap([][]float64{a, b}, paired, func(medians []float64) float64 { return medians[0] - medians[1] })
+	return weightedSum([][]float64{a, b}, []float64{1, -1}, paired, confidence, linear)
 }
 
-// Spread divides the highest of the cases' medians by the lowest.
-//
-// Noise alone spreads equal cases, so a percentile interval would lie wholly above the truth.
-// This one bounds the error instead: the spread is wrong by at most the spread of the medians' errors.
+// LowestRatio is the least of the ratios of each case of over to under.
+func LowestRatio(over, under [][]float64, paired bool) Estimate {
+	ratios := make([][2][][]float64, len(over))
+	for i := range over {
+		ratios[i] = [2][][]float64{under, over[i : i+1]}
+	}
+	e := highestRatio(ratios, paired)
+	if e.Value = 1 / e.Value; e.Interval != nil {
+		e.Interval = &Interval{1 / e.Interval.High, 1 / e.Interval.Low}
+	}
+	return e
+}
+
+// Spread divides the highest of the cases by the lowest.
 func Spread(cases [][]float64, paired bool) Estimate {
-	spread := func(values []float64) float64 { return slices.Max(values) / slices.Min(values) }
-	observed := medians(cases)
-	e := Estimate{Value: spread(observed)}
-	errors := resample(cases, paired, func(medians []float64) float64 {
-		for i := range medians {
-			medians[i] /= observed[i]
+	var ratios [][2][][]float64
+	for _, i := range extremes(cases, 1) {
+		for _, j := range extremes(cases, -1) {
+			ratios = append(ratios, [2][][]float64{cases[i : i+1], cases[j : j+1]})
 		}
-		return spread(medians)
-	})
-	if errors != nil {
-		bound := stat.Quantile(confidence, stat.Empirical, errors, nil)
-		e.Interval = &Interval{math.Max(1, e.Value/bound), e.Value * bound}
 	}
-	return e
+	return highestRatio(ratios, paired)
 }
 
-func medians(cases [][]float64) []float64 {
-	out := make([]float64, len(cases))
+// extremes returns the indices of the cases that could be the highest, or with a sign of -1 the lowest.
+// It keeps a few dozen at most, so that the time for a spread grows linearly.
+func extremes(cases [][]float64, sign float64) []int {
+	const most = 32
+	indices, medians := make([]int, len(cases)), make([]float64, len(cases))
 	for i, values := range cases {
-		out[i] = Median(values).Value
+		indices[i], medians[i] = i, sign*Median(values).Value
 	}
-	return out
+	slices.SortStableFunc(indices, func(i, j int) int { return cmp.Compare(medians[j], medians[i]) })
+	return indices[:min(most, len(indices))]
 }
 
-func bootstrap(cases [][]float64, paired bool, statistic func(medians []float64) float64) Estimate {
-	e := Estimate{Value: statistic(medians(cases))}
-	if draws := resample(cases, paired, statistic); draws != nil {
-		const tail = (1 - confidence) / 2
-		e.Interval = &Interval{
-			Low:  stat.Quantile(tail, stat.Empirical, draws, nil),
-			High: stat.Quantile(1-tail, stat.Empirical, draws, nil),
+// highestRatio returns the greatest of several ratios. Noise alone lifts the greatest of many,
+// so the lower end takes each ratio at a confidence that holds for all of them at once.
+func highestRatio(ratios [][2][][]float64, paired bool) Estimate {
+	highest := Estimate{Interval: &Interval{}}
+	for _, sides := range ratios {
+		e := Ratio(sides[0], sides[1], paired)
+		if highest.Value = max(highest.Value, e.Value); e.Interval == nil || highest.Interval == nil {
+			highest.Interval = nil
+			continue
 		}
+		strict := ratioAt(sides[0], sides[1], paired, 1-(1-confidence)/float64(len(ratios)))
+		highest.Interval = &Interval{max(highest.Interval.Low, strict.Interval.Low), max(highest.Interval.High, e.Interval.High)}
 	}
-	return e
+	return highest
 }
 
-// minResampled is one below MinSamples, so that JMH's default of five iterations gets an interval.
-const minResampled = 5
+// A scale is the one on which values are added.
+type scale struct{ to, from func(float64) float64 }
 
-// resample returns the sorted statistics of seeded resamples, or nil if a case has too few samples.
-func resample(cases [][]float64, paired bool, statistic func(medians []float64) float64) []float64 {
-	ranked := make([]ranking, len(cases))
-	longest := 0
-	for i, values := range cases {
-		if len(values) < minResampled {
-			return nil
-		}
-		paired = paired && len(values) == len(cases[0])
-		longest = max(longest, len(values))
-		ranked[i] = rank(values)
+var (
+	linear      = scale{func(v float64) float64 { return v }, func(v float64) float64 { return v }}
+	logarithmic = scale{func(v float64) float64 { return math.Log(max(v, tiny)) }, math.Exp}
+)
+
+// tiny stands for zero in a ratio, so that the result stays finite.
+const tiny = 1e-30
+
+func weightedSum(cases [][]float64, weights []float64, paired bool, confidence float64, s scale) Estimate {
+	rounds := math.MaxInt // a case that failed has only the first rounds
+	for _, values := range cases {
+		rounds = min(rounds, len(values))
 	}
-	rng := rand.New(rand.NewPCG(1, 2))
-	picks, medians, draws := make([]int, longest), make([]float64, len(cases)), make([]float64, resamples)
-	for d := range draws {
-		for i, r := range ranked {
-			if n := len(r.values); i == 0 || !paired {
-				clear(picks[:n])
-				for range n {
-					picks[rng.IntN(n)]++
-				}
+	if paired {
+		sums := make([]float64, rounds)
+		for round := range sums {
+			for i, values := range cases {
+				sums[round] += weights[i] * s.to(values[round])
 			}
-			medians[i] = r.median(picks)
+			sums[round] = s.from(sums[round])
 		}
-		draws[d] = statistic(medians)
-	}
-	slices.Sort(draws)
-	return draws
-}
-
-// A ranking finds the median of a resample in linear time.
-type ranking struct {
-	values    []float64
-	ascending []int // indices into values
-}
-
-func rank(values []float64) ranking {
-	r := ranking{values, make([]int, len(values))}
-	for i := range r.ascending {
-		r.ascending[i] = i
-	}
-	slices.SortFunc(r.ascending, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	return r
-}
-
-// median takes the i-th value picks[i] times.
-func (r ranking) median(picks []int) float64 {
-	n, seen, lower := len(r.values), 0, 0.0
-	for _, i := range r.ascending {
-		if seen <= (n-1)/2 {
-			lower = r.values[i]
+		e := medianAt(sums, confidence)
+		if rounds < MinSamples {
+			e.Interval = nil
 		}
-		if seen += picks[i]; seen > n/2 {
-			return (lower + r.values[i]) / 2
-		}
+		return e
 	}
-	panic("results: a resample is shorter than its sample")
+	// Independent errors add as squares. This is Zou and Donner's method of variance estimates recovery.
+	var sum, below, above float64
+	for i, values := range cases {
+		m := medianAt(values, confidence)
+		term, a, b := weights[i]*s.to(m.Value), weights[i]*s.to(m.Interval.Low), weights[i]*s.to(m.Interval.High)
+		sum, below, above = sum+term, math.Hypot(below, term-min(a, b)), math.Hypot(above, max(a, b)-term)
+	}
+	if rounds < minUnpaired {
+		return Estimate{Value: s.from(sum)}
+	}
+	return Estimate{s.from(sum), &Interval{s.from(sum - below), s.from(sum + above)}}
 }

@@ -3,10 +3,12 @@ package results
 import (
 	"flag"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 )
 
@@ -32,19 +34,69 @@ func TestMedianNeedsSixSamplesForAnInterval(t *testing.T) {
 	}
 }
 
-func TestResampledMedianEqualsSorting(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		values := rapid.SliceOfN(rapid.Float64Range(1, 100), 1, 30).Draw(t, "values")
-		picks, drawn := make([]int, len(values)), []float64{}
-		for range values {
-			i := rapid.IntRange(0, len(values)-1).Draw(t, "pick")
-			picks[i]++
-			drawn = append(drawn, values[i])
+// Samples have drift that a round shares, noise of their own and the odd outlier, all alike for every case.
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	const trials = 400
+	if testing.Short() {
+		t.Skip("-short leaves out the simulation")
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	for name, c := range map[string]struct {
+		truth     float64
+		statistic func(cases [][]float64, paired bool) Estimate
+	}{
+		"Ratio":          {0.5, func(c [][]float64, paired bool) Estimate { return Ratio(c[:1], c[2:3], paired) }},
+		"Ratio of means": {0.5, func(c [][]float64, paired bool) Estimate { return Ratio(c[:2], c[2:], paired) }},
+		"LowestRatio":    {2, func(c [][]float64, paired bool) Estimate { return LowestRatio(c[2:], c[:1], paired) }},
+		"Difference":     {0, func(c [][]float64, paired bool) Estimate { return Difference(c[0], c[1], paired) }},
+		"Spread":         {2, Spread},
+	} {
+		for _, paired := range []bool{true, false} {
+			all := 0
+			for rounds := 6; rounds <= 30; rounds++ {
+				covered := 0
+				for range trials {
+					if i := c.statistic(simulate(rng, rounds, paired), paired).Interval; i.Low <= c.truth && c.truth <= i.High {
+						covered++
+					}
+				}
+				// 92% is three standard errors below 95%.
+				if all += covered; covered < trials*92/100 {
+					t.Errorf("%s, paired %v, %d rounds: covers %d of %d", name, paired, rounds, covered, trials)
+				}
+			}
+			if all < 25*trials*95/100 {
+				t.Errorf("%s, paired %v: covers %d of %d", name, paired, all, 25*trials)
+			}
 		}
-		slices.Sort(drawn)
-		n := len(drawn)
-		if got, want := rank(values).median(picks), (drawn[(n-1)/2]+drawn[n/2])/2; got != want {
-			t.Fatalf("got %v, want %v", got, want)
+	}
+}
+
+// simulate returns samples of four cases, which cost 1, 1, 2 and 2.
+func simulate(rng *rand.Rand, rounds int, paired bool) [][]float64 {
+	cases := make([][]float64, 4)
+	for range rounds {
+		drift := 0.2 * rng.NormFloat64()
+		for i := range cases {
+			if !paired {
+				drift = 0.2 * rng.NormFloat64()
+			}
+			outlier := float64(1 + rng.IntN(20)/19)
+			cases[i] = append(cases[i], float64(1+i/2)*outlier*math.Exp(drift+0.1*rng.NormFloat64()))
+		}
+	}
+	return cases
+}
+
+func TestRatioScalesAndInverts(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		samples := rapid.SliceOfN(rapid.Float64Range(1, 100), 7, 7)
+		a, b, paired := samples.Draw(t, "a"), samples.Draw(t, "b"), rapid.Bool().Draw(t, "paired")
+		tripled := slices.Clone(b)
+		floats.Scale(3, tripled)
+		e, back := Ratio([][]float64{a}, [][]float64{b}, paired), Ratio([][]float64{tripled}, [][]float64{a}, paired)
+		if !near(e.Value*back.Value, 3) || !near(e.Interval.Low*back.Interval.High, 3) {
+			t.Fatalf("%v in %v, and back %v in %v", e.Value, e.Interval, back.Value, back.Interval)
 		}
 	})
 }
@@ -57,9 +109,6 @@ func TestPairingCancelsDrift(t *testing.T) {
 	}
 	if apart.Interval.Low > 1.2 || apart.Interval.High < 3 {
 		t.Errorf("unpaired: %v is too narrow", apart.Interval)
-	}
-	if again := Ratio([][]float64{slow}, [][]float64{fast}, false); *again.Interval != *apart.Interval {
-		t.Error("the bootstrap is not seeded")
 	}
 }
 

@@ -16,44 +16,37 @@ import (
 
 // A Suite connects Benchmark functions to cases.
 type Suite struct {
-	experiments func() []lab.Experiment
-	header      func() error
+	cases func() ([]lab.Case, error)
 }
 
-// New returns a suite of the experiments. It asks for them anew each time, because
-// their reasons to skip follow GOMAXPROCS, which go test -cpu changes.
+// New returns a suite of the experiments. It asks for them when the first benchmark starts, because
+// their reasons to skip follow GOMAXPROCS, which [Main] has set by then.
 func New(experiments func() []lab.Experiment) *Suite {
-	return &Suite{experiments, sync.OnceValue(func() error { return writeHeader(experiments()) })}
+	return &Suite{sync.OnceValues(func() ([]lab.Case, error) {
+		all := experiments()
+		return lab.AllCases(all), writeHeader(all)
+	})}
 }
 
 // Run runs, as sub-benchmarks, the cases whose names begin with b's.
 func (s *Suite) Run(b *testing.B) {
-	if err := s.header(); err != nil {
+	cases, err := s.cases()
+	if err != nil {
 		b.Fatal(err)
 	}
 	family := strings.TrimPrefix(b.Name(), "Benchmark")
-	for _, c := range s.cases() {
+	for _, c := range cases {
 		if lab.Family(c.Name) == family && (!c.Full || lab.FullFromEnv()) {
-			b.Run(strings.TrimPrefix(c.Name, family+"/"), s.benchmark(c))
+			b.Run(strings.TrimPrefix(c.Name, family+"/"), func(b *testing.B) {
+				if c.Skip != "" {
+					// go test hides a skip unless it is run with -v.
+					if err := results.WriteNotes(os.Stdout, results.Note{Kind: results.Skipped, Case: c.Name, Text: c.Skip}); err != nil {
+						b.Fatal(err)
+					}
+				}
+				c.Run(b)
+			})
 		}
-	}
-}
-
-func (s *Suite) cases() []lab.Case { return lab.AllCases(s.experiments()) }
-
-func (s *Suite) benchmark(c lab.Case) func(*testing.B) {
-	return func(b *testing.B) {
-		now := s.cases()
-		skip := now[slices.IndexFunc(now, func(other lab.Case) bool { return other.Name == c.Name })].Skip
-		if skip != "" {
-			// go test hides a skip unless it is run with -v.
-			if err := results.WriteNotes(os.Stdout, results.Note{Kind: results.Skipped, Case: c.Name, Text: skip}); err != nil {
-				b.Fatal(err)
-			}
-			b.Skip(skip)
-		}
-		b.ResetTimer()
-		c.Run(b)
 	}
 }
 

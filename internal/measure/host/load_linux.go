@@ -2,7 +2,8 @@ package host
 
 import (
 	"fmt"
-	"path/filepath"
+	"io/fs"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 
 // Waited returns how long this process's threads have been ready to run but without a CPU.
 func Waited() time.Duration {
-	paths, _ := filepath.Glob("/proc/self/task/*/schedstat")
+	paths, _ := fs.Glob(root, "proc/self/task/*/schedstat")
 	var total time.Duration
 	for _, path := range paths {
 		var running, waiting time.Duration
@@ -22,18 +23,27 @@ func Waited() time.Duration {
 	return total
 }
 
+// allowedCPUs returns the numbers of the CPUs that this process may run on.
+func allowedCPUs() (cpus []int) {
+	var set unix.CPUSet
+	_ = unix.SchedGetaffinity(0, &set) // a failure leaves the set empty
+	for cpu := 0; len(cpus) < set.Count(); cpu++ {
+		if set.IsSet(cpu) {
+			cpus = append(cpus, cpu)
+		}
+	}
+	return cpus
+}
+
 // Idle returns the time that the CPUs open to this process have spent idle, and whether the system tells.
 func Idle() (total time.Duration, known bool) {
 	const tick = 10 * time.Millisecond // USER_HZ
-	var allowed unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
-		return 0, false
-	}
-	_, perCPU, _ := strings.Cut(setting("/proc/stat"), "\n") // the first line is their sum
+	allowed := allowedCPUs()
+	_, perCPU, _ := strings.Cut(setting("proc/stat"), "\n") // the first line is their sum
 	for line := range strings.Lines(perCPU) {
 		var cpu int
 		var user, nice, system, idle, ioWait int64
-		if _, err := fmt.Sscanf(line, "cpu%d %d %d %d %d %d", &cpu, &user, &nice, &system, &idle, &ioWait); err == nil && allowed.IsSet(cpu) {
+		if _, err := fmt.Sscanf(line, "cpu%d %d %d %d %d %d", &cpu, &user, &nice, &system, &idle, &ioWait); err == nil && slices.Contains(allowed, cpu) {
 			total += time.Duration(idle+ioWait) * tick
 		}
 	}

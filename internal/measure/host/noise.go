@@ -1,6 +1,7 @@
 package host
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"github.com/fencebench/fencebench/internal/core/meter"
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/varhandle"
 )
@@ -26,16 +28,20 @@ func Warnings(experiments []lab.Experiment) []string {
 	warnIf(!varhandle.NativeRelease(), "Release stores fall back to sync/atomic in this build. "+
 		"They are native on amd64, without -race or purego, on a tested Go or with -tags fencebench_native.")
 	warnIf(instrumented(), "This build is instrumented or unoptimised. Build without -race, -cover and -gcflags.")
-	warnIf(cpuid.CPU.VM(), "This is a virtual machine: neighbours and the placement of virtual CPUs change "+
-		"timings from minute to minute. Use more --rounds, or bare metal.")
-	warnIf(cpuid.CPU.ThreadsPerCore > 1, "Cores run several hardware threads, and two threads that share a core "+
+	warnIf(meter.Unavailable() != "", "Cycles are not counted, so every figure is a time: "+meter.Unavailable()+".")
+	warnIf(cpuid.CPU.VM(), "This is a virtual machine. Figures in nanoseconds, and those of two threads above all, follow "+
+		"its neighbours and the placement of its CPUs. Use more --rounds, or bare metal.")
+	warnIf(shareACore(root, allowedCPUs()), "Some of these CPUs are hardware threads of one core, and "+
 		"share its caches. Give the process one thread of each core, for example with taskset.")
-	governor := setting("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
+	allowed := quota(root)
+	warnIf(allowed < float64(runtime.GOMAXPROCS(0)), fmt.Sprintf("A CPU quota allows this process the time of %.3g CPUs, and it runs "+
+		"up to %d threads, which are paused when the quota is spent. Raise the container's CPU limit.", allowed, runtime.GOMAXPROCS(0)))
+	governor := setting("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
 	warnIf(governor != "" && governor != "performance", "The CPU's frequency follows the "+governor+
-		" governor. Run `cpupower frequency-set -g performance`.")
-	warnIf(setting("/sys/devices/system/cpu/cpufreq/boost") == "1" ||
-		setting("/sys/devices/system/cpu/intel_pstate/no_turbo") == "0",
-		"Frequency boost is on, so speed follows temperature. Turn it off in the firmware or under /sys/devices/system/cpu.")
+		" governor, which moves nanoseconds but not cycles. Run `cpupower frequency-set -g performance`.")
+	warnIf(setting("sys/devices/system/cpu/cpufreq/boost") == "1" ||
+		setting("sys/devices/system/cpu/intel_pstate/no_turbo") == "0",
+		"Frequency boost is on, so nanoseconds follow temperature. Turn it off in the firmware or under /sys/devices/system/cpu.")
 	warnIf(runtime.GOOS != "linux", "Only Linux tells fencebench when other programs hold it up. Close them before measuring.")
 	return warnings
 }
@@ -53,8 +59,6 @@ func instrumented() bool {
 	return false
 }
 
-// setting returns a kernel file's content, or "" on a system without it.
-func setting(path string) string {
-	data, _ := os.ReadFile(path)
-	return strings.TrimSpace(string(data))
-}
+var root = os.DirFS("/")
+
+func setting(name string) string { return settingIn(root, name) }

@@ -43,15 +43,15 @@ type noise struct {
 	disturbed map[string]int
 }
 
-func (n *noise) add(crowded bool, replies map[string]reply) {
+func (n *noise) add(crowded bool, waited map[string]float64) {
 	if !crowded {
 		return
 	}
 	if n.crowded++; n.disturbed == nil {
 		n.disturbed = map[string]int{}
 	}
-	for name, rep := range replies {
-		if rep.Waited > disturbedShare {
+	for name, share := range waited {
+		if share > disturbedShare {
 			n.disturbed[name]++
 		}
 	}

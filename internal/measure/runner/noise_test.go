@@ -30,11 +30,11 @@ func TestCrowdedRounds(t *testing.T) {
 }
 
 func TestOnlyWaitingInManyCrowdedRoundsDisturbs(t *testing.T) {
-	cases, replies := []string{"A", "B"}, map[string]reply{"A": {Waited: 0.5}, "B": {Waited: 0.01}}
+	cases, waited := []string{"A", "B"}, map[string]float64{"A": 0.5, "B": 0.01}
 	for crowded := range 10 {
 		var n noise
 		for round := range 9 {
-			n.add(round < crowded, replies)
+			n.add(round < crowded, waited)
 		}
 		notes := n.notes(cases, 9)
 		if crowded <= 3 && notes != nil ||

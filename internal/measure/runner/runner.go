@@ -10,18 +10,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/measure/timing"
 	"github.com/fencebench/fencebench/internal/results"
 )
 
 // Progress hears of a run's course.
 type Progress interface {
-	// Step is called when a case is over for this round, measured or not.
+	// Step is called when a case has been measured in this round.
 	Step()
 	RoundDone(round int)
 	Failed(name, reason string)
@@ -31,23 +31,23 @@ type Progress interface {
 type Runner struct {
 	Worker    []string // the command of a process that calls Serve
 	Benchtime time.Duration
-	Timeout   time.Duration // for one case in one round
+	Timeout   time.Duration // for one set-up or one turn
 	Progress  Progress
 	Out       io.Writer
 
 	cases    []string // still in the running, in the experiments' order
+	batches  [][]string
 	rounds   int
 	failures int
-	used     time.Duration        // by the workers, of CPU time
-	paces    map[string][]float64 // each case's time for one iteration, round by round
+	used     time.Duration // by the workers, of CPU time
 	noise    noise
 }
 
 // Start notes the skipped cases, and enters the rest. It returns how many those are.
-func (r *Runner) Start(cases []lab.Case) (int, error) {
-	r.paces = map[string][]float64{}
+func (r *Runner) Start(experiments []lab.Experiment) (int, error) {
+	r.batches = timing.Batches(experiments)
 	var skips []results.Note
-	for _, c := range cases {
+	for _, c := range lab.AllCases(experiments) {
 		if c.Skip != "" {
 			skips = append(skips, results.Note{Kind: results.Skipped, Case: c.Name, Text: c.Skip})
 		} else {
@@ -60,41 +60,37 @@ func (r *Runner) Start(cases []lab.Case) (int, error) {
 // Round measures every case once. A case that fails is noted and left out of later rounds.
 // Samples are written only when the round is whole, so that an interrupted file stays paired.
 func (r *Runner) Round(ctx context.Context) error {
-	pending := slices.Clone(r.cases)
-	rand.Shuffle(len(pending), func(i, j int) { pending[i], pending[j] = pending[j], pending[i] })
-	replies := map[string]reply{}
+	pending := shuffled(r.batches)
+	samples, waited := map[string]results.Sample{}, map[string]float64{}
 	var notes []results.Note
-	settle := func(rep reply, failure string) {
-		if name := pending[0]; rep.Sample.Iters > 0 {
-			replies[name] = rep
-		} else {
-			notes = append(notes, results.Note{Kind: results.Failed, Case: name, Text: failure})
-			r.Progress.Failed(name, failure)
-		}
-		pending = pending[1:]
-		r.Progress.Step()
-	}
 	before := r.mark()
 	for len(pending) > 0 {
-		err := r.work(ctx, pending, func(rep reply) {
-			settle(rep, "it called b.Fatal or b.Skip; go test -v -bench shows the message")
+		err := r.work(ctx, pending, func(m message) {
+			pending = pending[1:]
+			for _, s := range m.Samples {
+				samples[s.Case], waited[s.Case] = s, m.Waited
+				r.Progress.Step()
+			}
 		})
 		if failure, ok := errors.AsType[caseError](err); ok {
-			settle(reply{}, string(failure))
+			notes = append(notes, results.Note{Kind: results.Failed, Case: failure.name, Text: failure.reason})
+			r.Progress.Failed(failure.name, failure.reason)
+			pending, r.batches = without(pending, failure.name), without(r.batches, failure.name)
+			r.cases = slices.DeleteFunc(r.cases, func(name string) bool { return name == failure.name })
 		} else if err != nil {
 			return err
 		}
 	}
 
-	r.cases = slices.DeleteFunc(r.cases, func(name string) bool { return replies[name].Sample.Iters == 0 })
-	samples := make([]results.Sample, len(r.cases))
+	inOrder := make([]results.Sample, len(r.cases))
 	for i, name := range r.cases {
-		samples[i] = replies[name].Sample
-		r.paces[name] = append(r.paces[name], float64(replies[name].Took)/float64(samples[i].Iters))
+		if inOrder[i] = samples[name]; samples[name].Metrics[results.CyclesUnit] > 0 {
+			delete(waited, name) // its slices were clean, whatever happened between them
+		}
 	}
-	r.noise.add(r.mark().crowdedSince(before), replies)
+	r.noise.add(r.mark().crowdedSince(before), waited)
 	var round bytes.Buffer
-	if err := errors.Join(results.WriteNotes(&round, notes...), results.WriteSamples(&round, samples...)); err != nil {
+	if err := errors.Join(results.WriteNotes(&round, notes...), results.WriteSamples(&round, inOrder...)); err != nil {
 		return err
 	}
 	if _, err := round.WriteTo(r.Out); err != nil {
@@ -106,20 +102,27 @@ func (r *Runner) Round(ctx context.Context) error {
 	return nil
 }
 
-// iters predicts from the latest rounds how many iterations of each case take Benchtime.
-func (r *Runner) iters() map[string]int {
-	const latest, most = 5, 1e9 // testing itself stops at that many
-	iters := map[string]int{}
-	for name, paces := range r.paces {
-		pace := results.Median(paces[max(0, len(paces)-latest):]).Value
-		iters[name] = int(min(math.Ceil(float64(r.Benchtime)/pace), most))
+// shuffled returns the batches in a new order, and each batch's cases too.
+func shuffled(batches [][]string) [][]string {
+	out := make([][]string, len(batches))
+	for i, from := range rand.Perm(len(batches)) {
+		for _, at := range rand.Perm(len(batches[from])) {
+			out[i] = append(out[i], batches[from][at])
+		}
 	}
-	return iters
+	return out
 }
 
-// Finish notes what other programs did to the run.
+func without(batches [][]string, name string) [][]string {
+	for i := range batches {
+		batches[i] = slices.DeleteFunc(batches[i], func(other string) bool { return other == name })
+	}
+	return slices.DeleteFunc(batches, func(batch []string) bool { return len(batch) == 0 })
+}
+
+// Finish notes what other programs did to the run, and that the file is whole.
 func (r *Runner) Finish() error {
-	return results.WriteNotes(r.Out, r.noise.notes(r.cases, r.rounds)...)
+	return results.WriteNotes(r.Out, append(r.noise.notes(r.cases, r.rounds), results.RoundsNote(results.Finished, r.rounds))...)
 }
 
 // Rounds returns the number of finished rounds.

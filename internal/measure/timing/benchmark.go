@@ -1,4 +1,3 @@
-// Package timing measures open cases in this process.
 package timing
 
 import (
@@ -12,9 +11,7 @@ import (
 func WithBenchmarks(experiments ...lab.Experiment) []lab.Experiment {
 	for _, e := range experiments {
 		for i, c := range e.Cases {
-			if c.Open != nil {
-				e.Cases[i].Run = func(b *testing.B) { benchmark(b, c) }
-			}
+			e.Cases[i].Run = func(b *testing.B) { benchmark(b, c) }
 		}
 	}
 	return experiments
