@@ -23,6 +23,7 @@ func Benchmark(b *testing.B, step func(n int)) (r Reading, why string) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	s := newSeries(step, keptSlices)
+	var w waiter
 	allocatedBefore := allocated()
 
 	// Package testing sees exactly b.N operations, so its counts of allocations are right.
@@ -30,6 +31,7 @@ func Benchmark(b *testing.B, step func(n int)) (r Reading, why string) {
 	b.StartTimer()
 	for p := in.probe(); s.ops < b.N; {
 		p = s.slice(in, p, min(s.size, b.N-s.ops))
+		w.note(p)
 	}
 	b.StopTimer()
 
@@ -37,6 +39,7 @@ func Benchmark(b *testing.B, step func(n int)) (r Reading, why string) {
 	deadline := time.Now().Add(wait)
 	for p := in.probe(); s.all.count == 0 || !s.settled(Slices) && s.shortest < float64(wait) && time.Now().Before(deadline); {
 		p = s.slice(in, p, s.size)
+		w.note(p)
 	}
 
 	// A byte for each operation shows in B/op. The floor leaves out what the runtime allocates for itself.

@@ -2,7 +2,6 @@ package meter
 
 import (
 	"runtime"
-	"slices"
 	"time"
 )
 
@@ -13,6 +12,9 @@ const (
 	// A visit begins with slices that refill the caches and the branch predictors, and are not timed.
 	warmingSlices = 2
 	timedSlices   = 8
+	// A core that has run no vector code for a while runs it slowly for up to 6 ms, and no probe shows that.
+	// A measurement lasts long enough for such slices to be a minority.
+	shortestMeasurement = 20 * time.Millisecond
 )
 
 // A Subject is work to be measured. It is visited many times, between visits to other subjects.
@@ -27,21 +29,24 @@ type Subject struct {
 func Measure(subjects []Subject, wanted int, wait time.Duration) []Reading {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	in, deadline := calibrated(), time.Now().Add(wait)
-	wanted = max(wanted, fewestClean)
-	all, pending := make([]*series, len(subjects)), make([]int, len(subjects))
+	in, start := calibrated(), time.Now()
+	all := make([]*series, len(subjects))
 	for i, subject := range subjects {
-		all[i], pending[i] = newSeries(subject.Step, 2*timedSlices), i
+		all[i] = newSeries(subject.Step, 2*timedSlices)
 	}
-	for len(pending) > 0 {
-		pending = slices.DeleteFunc(pending, func(i int) bool {
-			s := all[i]
-			if s.all.count > 0 && time.Now().After(deadline) {
-				return true
+	// Free moments may be scarce, so every subject gets enough for a reading before any gets more.
+	var w waiter
+	for _, goal := range []int{fewestClean, wanted} {
+		for visited := true; visited; {
+			visited = false
+			for i, s := range all {
+				spent := time.Since(start)
+				if s.all.count == 0 || spent < wait && (spent < shortestMeasurement || !s.settled(goal)) {
+					w.note(s.visit(in, subjects[i]))
+					visited = true
+				}
 			}
-			s.visit(in, subjects[i])
-			return s.settled(wanted)
-		})
+		}
 	}
 	readings := make([]Reading, len(all))
 	for i, s := range all {
@@ -50,7 +55,8 @@ func Measure(subjects []Subject, wanted int, wait time.Duration) []Reading {
 	return readings
 }
 
-func (s *series) visit(in *instrument, subject Subject) {
+// visit returns its last probe.
+func (s *series) visit(in *instrument, subject Subject) probe {
 	if subject.Before != nil {
 		subject.Before()
 	}
@@ -60,12 +66,29 @@ func (s *series) visit(in *instrument, subject Subject) {
 		s.ops += s.size
 	}
 	p := in.probe()
-	for goal := s.all.count + timedSlices; s.all.count < goal; {
+	for timed := 0; timed < timedSlices; timed++ {
 		if p = s.slice(in, p, s.size); s.all.count == 0 {
-			goal = timedSlices // the slice grew, which voids the earlier ones
+			timed = -1 // the slice grew, which voids the earlier ones
 		}
 	}
 	if subject.After != nil {
 		subject.After(s.ops - earlier)
+	}
+	return p
+}
+
+// patience is how long a thread stays on a core that is not free.
+const patience = 4 * time.Millisecond
+
+// A waiter moves the thread away from a shared core. A guest's CPUs have different neighbours,
+// and one is often free while another is not.
+type waiter struct{ since time.Time }
+
+func (w *waiter) note(p probe) {
+	if now := time.Now(); p.free() || w.since.IsZero() {
+		w.since = now
+	} else if now.Sub(w.since) > patience {
+		moveThread()
+		w.since = time.Now()
 	}
 }

@@ -23,11 +23,11 @@ func TestOnlyCleanSlicesCount(t *testing.T) {
 		before, after probe
 		nanos         float64
 	}{
-		"shared before":      {shared, free, 40000},
-		"shared after":       {free, shared, 40000},
-		"the clock moved":    {free, probe{2.03, 1}, 40000},
-		"an impossible core": {probe{2, 1.4}, probe{2, 1.4}, 40000},
-		"too long":           {free, free, 300000},
+		"shared before":        {shared, free, 40000},
+		"shared after":         {free, shared, 40000},
+		"the clock moved":      {free, probe{2.03, 1}, 40000},
+		"wider than it can be": {free, probe{2, 1.4}, 40000},
+		"too long":             {free, free, 300000},
 	} {
 		s := newSeries(nil, 0)
 		feed(s, 100, dirty.before, dirty.after, dirty.nanos)

@@ -95,6 +95,9 @@ func (s *series) record(before, after probe, n int, ticks, nanos float64) {
 		s.all.reset()
 		return
 	}
+	if s.all.count > 0 && !after.sound() && !before.sound() {
+		return // the thread is on an efficiency core, whose cycles are not the same
+	}
 	s.shortest = min(s.shortest, nanos)
 	// An interruption can only make a probe slower.
 	ticksPerCycle := min(before.ticksPerCycle, after.ticksPerCycle)

@@ -10,13 +10,13 @@ import (
 // counted reports whether the case is measured in cycles here.
 func counted(c lab.Case) bool { return c.Timing == lab.Cycles && meter.Unavailable() == "" }
 
-// Batches sorts the cases that can run into those that are open together. All that are measured
+// Batches sorts the cases that can run into those that are open together. An experiment's cases
 // in cycles form one batch, so that each can use any moment when the core is free.
 // The others are batched with the cases that their claims compare them to.
 func Batches(experiments []lab.Experiment) [][]string {
-	var inCycles []string
 	var batches [][]string
 	for _, e := range experiments {
+		var inCycles []string
 		var own [][]string
 		for _, c := range e.Cases {
 			switch {
@@ -30,10 +30,9 @@ func Batches(experiments []lab.Experiment) [][]string {
 		for _, claim := range e.Claims {
 			own = join(own, slices.Concat(claim.Slow, claim.Fast))
 		}
-		batches = append(batches, own...)
-	}
-	if inCycles != nil {
-		batches = append(batches, inCycles)
+		if batches = append(batches, own...); inCycles != nil {
+			batches = append(batches, inCycles)
+		}
 	}
 	return batches
 }

@@ -18,8 +18,8 @@ type Result struct {
 
 const timeUnit = "ns/op"
 
-// waitedBenchtimes is how long a batch waits for a free core, in multiples of the time for one case.
-const waitedBenchtimes = 60
+// waitedBenchtimes is the least that a batch may wait for a free core, in multiples of the time for one case.
+const waitedBenchtimes = 30
 
 // Measure takes one sample of each case of a batch, in about benchtime for each.
 // It calls enter before it runs any of a case's code, so that a crash or a hang can be traced to its case.
@@ -34,7 +34,7 @@ func Measure(batch []lab.Case, benchtime time.Duration, enter func(name string))
 	runtime.GC() // so that no collection begun by the set-up runs on into the timing
 	var results []Result
 	if counted(batch[0]) {
-		results = inCycles(workloads, benchtime*time.Duration(max(waitedBenchtimes, len(batch)/2)))
+		results = inCycles(workloads, benchtime*time.Duration(max(waitedBenchtimes, len(batch))))
 	} else {
 		results = inTurns(batch, workloads, benchtime)
 	}
