@@ -5,9 +5,18 @@
 // One loop, written by hand, around each way to store. The loop is aligned so that the
 // functions differ in nothing but those instructions.
 
+// Registers:
+//
+//	DI  CELL   the address that every store writes to
+//	SI  VALUE  what it writes
+//	CX  LEFT   the stores still to make
+//	AX  SPARE  a copy of VALUE for XCHG, which overwrites its register with the cell's old value
+//	SP         in StoreLockAdd, points at the word that takes the locked addition
+
 #define CELL DI
 #define VALUE SI
 #define LEFT CX
+#define SPARE AX
 
 #define BEGIN \
 	TESTQ   LEFT, LEFT \
@@ -36,8 +45,8 @@ TEXT ·StoreXCHG(SB), NOSPLIT, $0-24
 	MOVQ v+8(FP), VALUE
 	MOVQ n+16(FP), LEFT
 	BEGIN
-	MOVQ  VALUE, AX
-	XCHGQ AX, (CELL)
+	MOVQ  VALUE, SPARE
+	XCHGQ SPARE, (CELL)
 	END
 
 // func StoreLockAdd(cell *uint64, v uint64, n int)
