@@ -3,39 +3,42 @@ package marks
 import (
 	"unsafe"
 
+	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/internal/core/markring"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
-// Each variant of link has its own loop, so that its mode is a constant.
+const release, volatile = access.ReleaseLevel, access.VolatileLevel
+
+// Each variant of link has its own loop, so that its levels are constants.
 
 func linkVolatile(r *markring.Ring, n int) {
 	for range n {
-		r.Record(markring.Volatile, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
+		r.Record(volatile, volatile, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
 	}
 }
 
 func linkVolatileIndex(r *markring.Ring, n int) {
 	for range n {
-		r.Record(markring.VolatileIndex, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
+		r.Record(release, volatile, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
 	}
 }
 
 func arraysRelease(r *markring.Arrays, n int) {
 	for range n {
-		r.Link(markring.Release, linkID, unsafe.Pointer(marker))
+		r.Link(release, release, linkID, unsafe.Pointer(marker))
 	}
 }
 
 func arraysVolatile(r *markring.Arrays, n int) {
 	for range n {
-		r.Link(markring.Volatile, linkID, unsafe.Pointer(marker))
+		r.Link(volatile, volatile, linkID, unsafe.Pointer(marker))
 	}
 }
 
 func arraysVolatileIndex(r *markring.Arrays, n int) {
 	for range n {
-		r.Link(markring.VolatileIndex, linkID, unsafe.Pointer(marker))
+		r.Link(release, volatile, linkID, unsafe.Pointer(marker))
 	}
 }
 

@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/internal/core/markring"
 )
+
+const release = access.ReleaseLevel
 
 // A Ring keeps the newest marks that one goroutine has recorded. Make one with [New].
 //
@@ -27,68 +30,68 @@ func New(capacity int) (*Ring, error) {
 
 // Start records that a task began at the time nanos.
 func (r *Ring) Start(name string, nanos int64) {
-	r.core.Record(markring.Release, markring.Start|markring.Named, name, nil, markring.Tag{}, nanos)
+	r.core.Record(release, release, markring.Start|markring.Named, name, nil, markring.Tag{}, nanos)
 }
 
 // StartTagged is [Ring.Start] with a tag.
 func (r *Ring) StartTagged(name string, tag Tag, nanos int64) {
-	r.core.Record(markring.Release, markring.Start|markring.Named|markring.Tagged, name, nil, markring.Tag(tag), nanos)
+	r.core.Record(release, release, markring.Start|markring.Named|markring.Tagged, name, nil, markring.Tag(tag), nanos)
 }
 
 // StartMarker is [Ring.Start] with a marker for the name.
 func (r *Ring) StartMarker(m *Marker, nanos int64) {
-	r.core.Record(markring.Release, markring.Start, "", unsafe.Pointer(m), markring.Tag{}, nanos)
+	r.core.Record(release, release, markring.Start, "", unsafe.Pointer(m), markring.Tag{}, nanos)
 }
 
 // StartMarkerTagged is [Ring.Start] with a marker for the name, and a tag.
 func (r *Ring) StartMarkerTagged(m *Marker, tag Tag, nanos int64) {
-	r.core.Record(markring.Release, markring.Start|markring.Tagged, "", unsafe.Pointer(m), markring.Tag(tag), nanos)
+	r.core.Record(release, release, markring.Start|markring.Tagged, "", unsafe.Pointer(m), markring.Tag(tag), nanos)
 }
 
 // Stop records that a task ended at the time nanos.
 func (r *Ring) Stop(name string, nanos int64) {
-	r.core.Record(markring.Release, markring.Stop|markring.Named, name, nil, markring.Tag{}, nanos)
+	r.core.Record(release, release, markring.Stop|markring.Named, name, nil, markring.Tag{}, nanos)
 }
 
 // StopTagged is [Ring.Stop] with a tag.
 func (r *Ring) StopTagged(name string, tag Tag, nanos int64) {
-	r.core.Record(markring.Release, markring.Stop|markring.Named|markring.Tagged, name, nil, markring.Tag(tag), nanos)
+	r.core.Record(release, release, markring.Stop|markring.Named|markring.Tagged, name, nil, markring.Tag(tag), nanos)
 }
 
 // StopMarker is [Ring.Stop] with a marker for the name.
 func (r *Ring) StopMarker(m *Marker, nanos int64) {
-	r.core.Record(markring.Release, markring.Stop, "", unsafe.Pointer(m), markring.Tag{}, nanos)
+	r.core.Record(release, release, markring.Stop, "", unsafe.Pointer(m), markring.Tag{}, nanos)
 }
 
 // StopMarkerTagged is [Ring.Stop] with a marker for the name, and a tag.
 func (r *Ring) StopMarkerTagged(m *Marker, tag Tag, nanos int64) {
-	r.core.Record(markring.Release, markring.Stop|markring.Tagged, "", unsafe.Pointer(m), markring.Tag(tag), nanos)
+	r.core.Record(release, release, markring.Stop|markring.Tagged, "", unsafe.Pointer(m), markring.Tag(tag), nanos)
 }
 
 // Event records that something happened at the time nanos.
 func (r *Ring) Event(name string, nanos int64) {
-	r.core.Record(markring.Release, markring.Event|markring.Named, name, nil, markring.Tag{}, nanos)
+	r.core.Record(release, release, markring.Event|markring.Named, name, nil, markring.Tag{}, nanos)
 }
 
 // EventTagged is [Ring.Event] with a tag.
 func (r *Ring) EventTagged(name string, tag Tag, nanos int64) {
-	r.core.Record(markring.Release, markring.Event|markring.Named|markring.Tagged, name, nil, markring.Tag(tag), nanos)
+	r.core.Record(release, release, markring.Event|markring.Named|markring.Tagged, name, nil, markring.Tag(tag), nanos)
 }
 
 // EventMarker is [Ring.Event] with a marker for the name.
 func (r *Ring) EventMarker(m *Marker, nanos int64) {
-	r.core.Record(markring.Release, markring.Event, "", unsafe.Pointer(m), markring.Tag{}, nanos)
+	r.core.Record(release, release, markring.Event, "", unsafe.Pointer(m), markring.Tag{}, nanos)
 }
 
 // EventMarkerTagged is [Ring.Event] with a marker for the name, and a tag.
 func (r *Ring) EventMarkerTagged(m *Marker, tag Tag, nanos int64) {
-	r.core.Record(markring.Release, markring.Event|markring.Tagged, "", unsafe.Pointer(m), markring.Tag(tag), nanos)
+	r.core.Record(release, release, markring.Event|markring.Tagged, "", unsafe.Pointer(m), markring.Tag(tag), nanos)
 }
 
 // Link records that the current task is tied to whichever tasks record the same id, usually
 // in other rings. The marker may be nil.
 func (r *Ring) Link(id int64, m *Marker) {
-	r.core.Record(markring.Release, markring.Link, "", unsafe.Pointer(m), markring.Tag{}, id)
+	r.core.Record(release, release, markring.Link, "", unsafe.Pointer(m), markring.Tag{}, id)
 }
 
 // SetEnabled switches recording on or off. Switching it on begins a new generation; setting the

@@ -12,22 +12,26 @@ import (
 	"github.com/fencebench/fencebench/varhandle"
 )
 
+// A Level is a mode as a constant, for code that cannot be generic. It is the size of the mode's type.
+type Level = uintptr
+
+// The levels, from the weakest to the strongest.
 const (
-	plain = iota + 1
-	opaque
-	release
-	volatile
+	PlainLevel Level = iota + 1
+	OpaqueLevel
+	ReleaseLevel
+	VolatileLevel
 )
 
 type (
 	// Plain loads and stores like an ordinary variable.
-	Plain struct{ Plain [plain]byte }
+	Plain struct{ Plain [PlainLevel]byte }
 	// Opaque performs every load and store, in no promised order.
-	Opaque struct{ Opaque [opaque]byte }
+	Opaque struct{ Opaque [OpaqueLevel]byte }
 	// Release pairs release stores with acquire loads.
-	Release struct{ Release [release]byte }
+	Release struct{ Release [ReleaseLevel]byte }
 	// Volatile is sequentially consistent, as sync/atomic is.
-	Volatile struct{ Volatile [volatile]byte }
+	Volatile struct{ Volatile [VolatileLevel]byte }
 )
 
 // A Mode is a way to load and store.
@@ -38,11 +42,11 @@ type Mode interface {
 // Store writes v to c in mode M.
 func Store[M Mode](c *varhandle.Uint64, v uint64) {
 	switch unsafe.Sizeof(*new(M)) {
-	case plain:
+	case PlainLevel:
 		c.StorePlain(v)
-	case opaque:
+	case OpaqueLevel:
 		c.StoreOpaque(v)
-	case release:
+	case ReleaseLevel:
 		c.StoreRelease(v)
 	default:
 		c.Store(v)
@@ -52,11 +56,11 @@ func Store[M Mode](c *varhandle.Uint64, v uint64) {
 // Load reads c in mode M.
 func Load[M Mode](c *varhandle.Uint64) uint64 {
 	switch unsafe.Sizeof(*new(M)) {
-	case plain:
+	case PlainLevel:
 		return c.LoadPlain()
-	case opaque:
+	case OpaqueLevel:
 		return c.LoadOpaque()
-	case release:
+	case ReleaseLevel:
 		return c.LoadAcquire()
 	default:
 		return c.Load()

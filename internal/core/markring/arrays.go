@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
@@ -30,11 +31,11 @@ func NewArrays(capacity int) *Arrays {
 }
 
 // Link makes as many stores as [Ring.Record] does for a link, in Java's order.
-func (a *Arrays) Link(mode Mode, id int64, marker unsafe.Pointer) {
+func (a *Arrays) Link(fields, index access.Level, id int64, marker unsafe.Pointer) {
 	inline(func() {
 		if generation := a.generation.Load(); int64(generation) < 0 {
 			n, mask := a.index.LoadPlain(), a.mask
-			if i := n & mask; mode == Volatile {
+			if i := n & mask; fields == access.VolatileLevel {
 				a.tagIDs[i].Store(uint64(id))
 				a.markers[i].Store((*byte)(marker))
 				a.genOps[i].Store(generation + uint64(Link))
@@ -43,7 +44,7 @@ func (a *Arrays) Link(mode Mode, id int64, marker unsafe.Pointer) {
 				a.markers[i].StoreRelease((*byte)(marker))
 				a.genOps[i].StoreRelease(generation + uint64(Link))
 			}
-			if mode == Release {
+			if index == access.ReleaseLevel {
 				a.index.StoreRelease(n + 1)
 			} else {
 				a.index.Store(n + 1)

@@ -1,12 +1,50 @@
-// Package markring is the trace ring of package marks, written once over the mode of its stores.
+// Package markring is the trace ring of package marks. It is written once for release stores,
+// which the library uses, and for volatile stores, which exist to be timed.
 //
-// A mark's position is the number of bytes of slots written before it. The writer stamps a slot
-// with the position, fills it, and publishes the next position as the index. The index tells a
-// reader which slots are whole, except for the oldest, which the writer may or may not have begun
-// to replace. The stamp settles that, so a quiet ring gives up every one of its marks.
+// # Memory layout
 //
-// Recording is bound by the number of instructions, and each inlined call leaves a NOP. So Record
-// is flat, and its mode is a constant argument instead of a type parameter.
+// A ring has two arrays of 32-byte slots. A mark goes in slots, and its tag, if it has one, goes at
+// the same offset in tags. The arrays are apart so that a mark without a tag touches only half a
+// cache line. This ring has a capacity of four, and six marks have been recorded:
+//
+//	offset    0          32         64         96
+//	        +----------+----------+----------+----------+
+//	slots   |  mark 4  |  mark 5  |  mark 2  |  mark 3  |
+//	        +----------+----------+----------+----------+
+//	tags    |          | tag of 5 |          |          |
+//	        +----------+----------+----------+----------+
+//	                               ^ index = 192, and 192 mod 128 = 64
+//
+//	          0        8       16        24
+//	        +--------+-------+---------+--------+
+//	a slot  | header | value | subject | length |
+//	        +--------+-------+---------+--------+
+//
+//	          63        61..30       29..5   4..0
+//	        +---------+------------+-------+----+
+//	header  | enabled | generation | zeros | op |  plus the mark's position
+//	        +---------+------------+-------+----+
+//
+// A mark's position is 32 times the number of marks before it, so mark 5 has position 160. The
+// index is the position of the next mark. Positions never wrap; masking one gives its offset.
+//
+// # How a reader knows that a mark is whole
+//
+// The writer stores the header first, then the other words, and the new index last. So every mark
+// before the index was whole once. But the writer may have begun to replace the oldest: above,
+// it may be halfway through writing mark 6 over mark 2, and the index does not show that yet.
+//
+// The header shows it. The reader loads the header after the other words, and subtracts the
+// position that it expects. For mark 2 that is 64. If the slot still holds mark 2, bits 29 to 5 of
+// the difference are zeros. If the writer has begun mark 6, they hold 192 - 64, and the reader
+// drops its copy. These bits are called the stamp. Thanks to it, a reader gets every mark of
+// a ring that is not being written, where the index alone would make it give up the oldest.
+//
+// # Why Record is one flat function
+//
+// The time of a mark follows its number of instructions, and each inlined call can leave a NOP
+// behind. So Record calls no helpers. It takes its modes as constant arguments because the
+// compiler does not inline its function literal when Record is generic.
 package markring
 
 import (
@@ -17,21 +55,12 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
 // MaxCapacity keeps a ring to a gigabyte, and a lap within the range of a stamp.
 const MaxCapacity = 1 << generationShift / step / 2
-
-// A Mode says which of the four stores that every mark makes are fences.
-type Mode uint8
-
-// Package marks uses Release. The others exist to be timed.
-const (
-	Release Mode = iota
-	VolatileIndex
-	Volatile
-)
 
 // An Op is a kind of mark, with flags for the fields that it writes.
 type Op uint8
@@ -47,9 +76,7 @@ const (
 	Tagged Op = 1 << 4
 )
 
-// A slot's header is the sum of the ring's generation word, the mark's position and its op.
-// Less the position, it holds from the top: the enabled bit, the generation, zeros, and the op.
-// Less the position of a lap before, those zeros are not zero. That is the stamp.
+// The parts of a header, as drawn above.
 const (
 	step            = 32 // the size of a slot, and so the distance between positions
 	opMask          = step - 1
@@ -123,8 +150,9 @@ func (r *Ring) SetEnabled(on bool) {
 	}
 }
 
-// Record writes a mark. Inlined with a constant mode and op, it is only the stores that they need.
-func (r *Ring) Record(mode Mode, op Op, name string, marker unsafe.Pointer, tag Tag, value int64) {
+// Record writes a mark: its fields, and then the index. Each of those has either the release or
+// the volatile level. Where the levels and op are constants, only the stores that they need remain.
+func (r *Ring) Record(fields, index access.Level, op Op, name string, marker unsafe.Pointer, tag Tag, value int64) {
 	inline(func() {
 		if generation := r.generation.Load(); int64(generation) < 0 {
 			n, mask, subject := r.index.LoadPlain(), r.mask, (*byte)(marker)
@@ -132,7 +160,7 @@ func (r *Ring) Record(mode Mode, op Op, name string, marker unsafe.Pointer, tag 
 				subject = unsafe.StringData(name)
 			}
 			s := (*slot)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(r.slots)), n&mask))
-			if mode == Volatile {
+			if fields == access.VolatileLevel {
 				s.header.Store(generation + n + uint64(op))
 				s.value.Store(uint64(value))
 				s.subject.Store(subject)
@@ -150,7 +178,7 @@ func (r *Ring) Record(mode Mode, op Op, name string, marker unsafe.Pointer, tag 
 				t.subject.StoreRelease(unsafe.StringData(tag.Name))
 				t.length.StoreRelease(uint64(len(tag.Name)))
 			}
-			if mode == Release {
+			if index == access.ReleaseLevel {
 				r.index.StoreRelease(n + step)
 			} else {
 				r.index.Store(n + step)
@@ -159,7 +187,7 @@ func (r *Ring) Record(mode Mode, op Op, name string, marker unsafe.Pointer, tag 
 	})
 }
 
-// inline calls body, and so lets a function that is over the inliner's budget be inlined all the
-// same. A function literal's body does not count against the function around it, and a literal
-// that is called once has ten times the budget. A compiler that does otherwise just makes a call.
+// inline calls body. It lets Record be inlined although Record is over the inliner's budget. The
+// body of a function literal does not count against the function around it, and a literal that is
+// called only once has ten times the usual budget. If a compiler does otherwise, it just makes a call.
 func inline(body func()) { body() }

@@ -7,10 +7,13 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
 	"github.com/fencebench/fencebench/internal/testkit/asmtest"
 	"github.com/fencebench/fencebench/varhandle"
 )
+
+const release, volatile = access.ReleaseLevel, access.VolatileLevel
 
 // Package marks tests the ring as users meet it. These tests stop the writer where it cannot.
 
@@ -25,7 +28,7 @@ func ringOf(t *testing.T, capacity int) *Ring {
 
 func link(r *Ring, ids ...int64) {
 	for _, id := range ids {
-		r.Record(Release, Link, "", nil, Tag{}, id)
+		r.Record(release, release, Link, "", nil, Tag{}, id)
 	}
 }
 
@@ -99,11 +102,11 @@ func TestGenerationWraps(t *testing.T) {
 func TestEveryModeRecordsTheSameLink(t *testing.T) {
 	marker := unsafe.Pointer(new(int))
 	want := Entry{Op: Link, Generation: 1, Marker: marker, Value: 2}
-	for _, mode := range []Mode{Release, VolatileIndex, Volatile} {
+	for _, mode := range [][2]access.Level{{release, release}, {release, volatile}, {volatile, volatile}} {
 		r, a := ringOf(t, 2), NewArrays(2)
 		for id := range int64(3) {
-			r.Record(mode, Link, "", marker, Tag{}, id)
-			a.Link(mode, id, marker)
+			r.Record(mode[0], mode[1], Link, "", marker, Tag{}, id)
+			a.Link(mode[0], mode[1], id, marker)
 		}
 		if got := Snapshot(r, func(e Entry) Entry { return e }); len(got) != 2 || got[1] != want || a.Newest() != want {
 			t.Errorf("mode %d: the ring has %+v and the arrays %+v, want %+v", mode, got, a.Newest(), want)
@@ -119,7 +122,7 @@ func TestHeaderIsStoredFirstAndIndexLast(t *testing.T) {
 		t.Skip("release stores fall back to sync/atomic in this build")
 	}
 	code := asmtest.FuncOf(t, func(r *Ring, name string, tag Tag, nanos int64) {
-		r.Record(Release, Start|Named|Tagged, name, nil, tag, nanos)
+		r.Record(release, release, Start|Named|Tagged, name, nil, tag, nanos)
 	}).Insts
 	var offsets []string
 	for _, in := range code.Where(disasm.Inst.IsStore) {

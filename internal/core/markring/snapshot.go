@@ -22,7 +22,8 @@ const (
 
 // Snapshot returns the newest marks that were whole when it copied them, oldest first.
 func Snapshot[T any](r *Ring, convert func(Entry) T) []T {
-	// Allocating can take many laps of the ring, so the run's end is chosen afterwards.
+	// The writer may go round the ring many times while this allocates, so the newest mark
+	// to copy is chosen afterwards.
 	out := make([]T, r.held(r.index.LoadAcquire()))
 	for range attempts {
 		end := r.index.LoadAcquire()
@@ -56,7 +57,8 @@ func copyBefore[T any](r *Ring, end uint64, out []T, convert func(Entry) T) []T 
 		}
 		index := r.index.LoadAcquire()
 		for j := range batch {
-			// Stamps repeat, so one is trusted only within a lap of the index.
+			// A stamp comes round again after 2²⁵ marks, so it is trusted only while the index
+			// shows that the writer is at most one lap ahead.
 			if index-batch[j].position > mask+step || batch[j].header&stampMask != 0 {
 				return out[left:]
 			}
@@ -67,9 +69,9 @@ func copyBefore[T any](r *Ring, end uint64, out []T, convert func(Entry) T) []T 
 	return out
 }
 
-// copied may mix the words of several marks. Its pointers are pointers, each loaded whole, so
-// the collector keeps their targets. But none may be paired with a length or given a type until
-// the copy is known to be of one mark.
+// copied is a slot as a reader found it. If the writer was replacing the slot, it mixes the words
+// of two marks: one name's bytes, say, with another's length. So a subject stays a bare pointer,
+// which keeps its target from the collector, until the stamp has shown that the copy is of one mark.
 type copied struct {
 	position  uint64
 	header    uint64 // less the position
