@@ -3,6 +3,7 @@ package marks
 
 import (
 	_ "embed"
+	"fmt"
 
 	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/internal/lab"
@@ -54,14 +55,23 @@ func Experiment() lab.Experiment {
 	}
 }
 
+func operationCase(op string) string { return "Marks/op=" + op + "/mode=release" }
+
 func cases() (cases []lab.Case) {
 	native := needs.NativeRelease()
 	for _, op := range operations() {
-		cases = append(cases, lab.Case{Name: "Marks/op=" + op.name + "/mode=release", Skip: native, Timing: lab.Turns, Open: op.open})
+		cases = append(cases, lab.Case{Name: operationCase(op.name), Skip: native, Timing: lab.Turns, Open: op.open})
+	}
+	for _, marks := range []int{1 << 8, 1 << 14, 1 << 21} {
+		name := fmt.Sprintf("MarksCapacity/marks=%d/mode=", marks)
+		cases = append(cases,
+			lab.Case{Name: name + "release", Full: true, Skip: native, Timing: lab.Turns, Open: onRing(marks, linkRelease)},
+			lab.Case{Name: name + "volatileindex", Full: true, Skip: native, Timing: lab.Turns, Open: onRing(marks, linkVolatileIndex)},
+		)
 	}
 	return append(cases,
-		lab.Case{Name: volatileIndexCase, Skip: native, Timing: lab.Turns, Open: onRing(linkVolatileIndex)},
-		lab.Case{Name: volatileCase, Timing: lab.Turns, Open: onRing(linkVolatile)},
+		lab.Case{Name: volatileIndexCase, Skip: native, Timing: lab.Turns, Open: onRing(capacity, linkVolatileIndex)},
+		lab.Case{Name: volatileCase, Timing: lab.Turns, Open: onRing(capacity, linkVolatile)},
 		lab.Case{Name: javaLayoutCase, Skip: native, Timing: lab.Turns, Open: onArrays(arraysRelease)},
 		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatileindex", Full: true, Skip: native, Timing: lab.Turns, Open: onArrays(arraysVolatileIndex)},
 		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatile", Full: true, Timing: lab.Turns, Open: onArrays(arraysVolatile)},

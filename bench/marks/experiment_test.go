@@ -12,6 +12,16 @@ import (
 
 func TestCasesCheckTheirResult(t *testing.T) { casetest.RunEach(t, Experiment()) }
 
+func TestMoreWorkTakesMoreInstructions(t *testing.T) {
+	perOp := casetest.InstructionsPerOp(t, cases())
+	for _, op := range operations() {
+		bare, tagged := operationCase(strings.TrimSuffix(op.name, "tag")), operationCase(op.name)
+		if _, ran := perOp[tagged]; ran && op.want.Tagged && perOp[tagged] < perOp[bare]+3 {
+			t.Errorf("%s takes %v instructions and %s %v, but a tag is three more stores", tagged, perOp[tagged], bare, perOp[bare])
+		}
+	}
+}
+
 // wantLoop counts a loop's MOV stores, its fences and its calls to sync/atomic, which fence
 // inside. It allows no other call but the write barrier's, whose own stores go to R11.
 func wantLoop(t *testing.T, f disasm.Func, stores, fences, atomicCalls int) {
@@ -32,6 +42,7 @@ func TestLoopsHoldWhatTheirNamesClaim(t *testing.T) {
 	if skip := needs.NativeRelease(); skip != "" {
 		t.Skip(skip)
 	}
+	wantLoop(t, asmtest.FuncOf(t, linkRelease), 4, 0, 0)
 	wantLoop(t, asmtest.FuncOf(t, linkVolatileIndex), 3, 1, 0)
 	wantLoop(t, asmtest.FuncOf(t, arraysVolatileIndex), 3, 1, 0)
 	wantLoop(t, asmtest.FuncOf(t, arraysRelease), 4, 0, 0)

@@ -102,18 +102,18 @@ func (op operation) open() lab.Workload {
 	}
 	want := op.want
 	want.Generation = 1
-	return workload(func(n int) { op.loop(r, n) }, func() { check(r.Snapshot()[capacity-1], want) })
+	return workload(capacity, func(n int) { op.loop(r, n) }, func() { check(r.Snapshot()[capacity-1], want) })
 }
 
-// workload goes round a new ring once, so that its pages exist. A snapshot takes longer than
-// a turn, so the newest mark is checked only at the end.
-func workload(record func(n int), checkNewest func()) lab.Workload {
+// workload goes round a new ring once, so that its pages exist. A snapshot allocates and
+// disturbs the caches, so the marks are checked only at the end.
+func workload(capacity int, record func(n int), checkMarks func()) lab.Workload {
 	record(capacity + 1)
-	return lab.Workload{Step: record, Close: checkNewest}
+	return lab.Workload{Step: record, Close: checkMarks}
 }
 
 func check[T comparable](got, want T) {
 	if got != want {
-		panic(fmt.Sprintf("marks: the newest mark is %+v, want %+v", got, want))
+		panic(fmt.Sprintf("marks: the ring gave %+v, want %+v", got, want))
 	}
 }

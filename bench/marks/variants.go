@@ -12,6 +12,12 @@ const release, volatile = access.ReleaseLevel, access.VolatileLevel
 
 // Each variant of link has its own loop, so that its levels are constants.
 
+func linkRelease(r *markring.Ring, n int) {
+	for range n {
+		r.Record(release, release, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
+	}
+}
+
 func linkVolatile(r *markring.Ring, n int) {
 	for range n {
 		r.Record(volatile, volatile, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
@@ -42,27 +48,29 @@ func arraysVolatileIndex(r *markring.Arrays, n int) {
 	}
 }
 
-// onRing times loop on the ring that package marks wraps.
-func onRing(loop func(*markring.Ring, int)) func() lab.Workload {
+var wantLink = markring.Entry{Op: markring.Link, Generation: 1, Marker: unsafe.Pointer(marker), Value: linkID}
+
+// onRing sets loop up on the ring that package marks wraps.
+func onRing(capacity int, loop func(*markring.Ring, int)) func() lab.Workload {
 	return func() lab.Workload {
 		r := new(markring.Ring)
 		if err := r.Init(capacity); err != nil {
 			panic(err)
 		}
-		return workload(func(n int) { loop(r, n) }, func() {
-			checkLink(markring.Snapshot(r, func(e markring.Entry) markring.Entry { return e })[capacity-1])
+		return workload(capacity, func(n int) { loop(r, n) }, func() {
+			checked := markring.Snapshot(r, func(e markring.Entry) struct{} {
+				check(e, wantLink)
+				return struct{}{}
+			})
+			check(len(checked), capacity)
 		})
 	}
 }
 
-// onArrays times loop on a ring in Java's layout.
+// onArrays sets loop up on a ring in Java's layout.
 func onArrays(loop func(*markring.Arrays, int)) func() lab.Workload {
 	return func() lab.Workload {
 		r := markring.NewArrays(capacity)
-		return workload(func(n int) { loop(r, n) }, func() { checkLink(r.Newest()) })
+		return workload(capacity, func(n int) { loop(r, n) }, func() { check(r.Newest(), wantLink) })
 	}
-}
-
-func checkLink(got markring.Entry) {
-	check(got, markring.Entry{Op: markring.Link, Generation: 1, Marker: unsafe.Pointer(marker), Value: linkID})
 }

@@ -71,9 +71,11 @@ func sharingName(lines int, mode string) string {
 	return fmt.Sprintf("FalseSharing/lines=%d/mode=%s", lines, mode)
 }
 
+var lingers = []int{0, 1, 2, 3, 4, 8, 16}
+
 func ladderCases() (cases []lab.Case) {
 	for _, m := range ladder() {
-		for _, linger := range []int{0, 1, 2, 3, 4, 8, 16} {
+		for _, linger := range lingers {
 			cases = append(cases, lab.Case{
 				Name: ladderName(m.name, linger),
 				Full: !slices.Contains([]int{0, 1, 4}, linger),

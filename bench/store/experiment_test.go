@@ -15,6 +15,31 @@ import (
 
 func TestCasesCheckTheirResult(t *testing.T) { casetest.RunEach(t, Experiment()) }
 
+// The two-thread cases run the loop of the direct call, and package team tests that each thread runs it.
+func TestMoreWorkTakesMoreInstructions(t *testing.T) {
+	perOp := casetest.InstructionsPerOp(t, slices.Concat(ladderCases(), fenceCases(), dispatchCases()))
+	ladders := [][]string{{dispatchName("direct", "volatile"), dispatchName("handle", "volatile"), dispatchName("adapter", "volatile")}}
+	for _, r := range ladder() {
+		var names []string
+		for _, linger := range lingers {
+			names = append(names, ladderName(r.name, linger))
+			if r.skip == "" && r.name != "empty" {
+				ladders = append(ladders, []string{ladderName("empty", linger), ladderName(r.name, linger)})
+			}
+		}
+		if r.skip == "" {
+			ladders = append(ladders, names)
+		}
+	}
+	for _, names := range ladders {
+		for i, name := range names[1:] {
+			if perOp[name] <= perOp[names[i]] {
+				t.Errorf("%s takes %v instructions, no more than the %v of %s", name, perOp[name], perOp[names[i]], names[i])
+			}
+		}
+	}
+}
+
 // wantLoop checks the stores and fences in a function's loops, and that they make no call.
 func wantLoop(t *testing.T, f disasm.Func, stores int, fences ...string) {
 	t.Helper()
