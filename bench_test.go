@@ -11,19 +11,17 @@ import (
 
 var suite = gotest.New(bench.Experiments)
 
-func BenchmarkDaxpy(b *testing.B)         { suite.Run(b) }
-func BenchmarkDaxpyDistance(b *testing.B) { suite.Run(b) }
-func BenchmarkDaxpyMisalign(b *testing.B) { suite.Run(b) }
-func BenchmarkDaxpySize(b *testing.B)     { suite.Run(b) }
-func BenchmarkDaxpyLimit(b *testing.B)    { suite.Run(b) }
-
 func BenchmarkStore(b *testing.B)         { suite.Run(b) }
 func BenchmarkStoreFence(b *testing.B)    { suite.Run(b) }
 func BenchmarkStoreDispatch(b *testing.B) { suite.Run(b) }
 func BenchmarkFalseSharing(b *testing.B)  { suite.Run(b) }
 
-func BenchmarkMarks(b *testing.B)       { suite.Run(b) }
-func BenchmarkMarksLayout(b *testing.B) { suite.Run(b) }
+func BenchmarkCounter(b *testing.B)     { suite.Run(b) }
+func BenchmarkCounterRead(b *testing.B) { suite.Run(b) }
+
+func BenchmarkMarks(b *testing.B)         { suite.Run(b) }
+func BenchmarkMarksCapacity(b *testing.B) { suite.Run(b) }
+func BenchmarkMarksLayout(b *testing.B)   { suite.Run(b) }
 
 func BenchmarkQueue(b *testing.B)          { suite.Run(b) }
 func BenchmarkQueueBatch(b *testing.B)     { suite.Run(b) }
@@ -36,3 +34,9 @@ func BenchmarkRefmapNewStore(b *testing.B) { suite.Run(b) }
 func BenchmarkRefmapSegments(b *testing.B) { suite.Run(b) }
 func BenchmarkRefmapLoad(b *testing.B)     { suite.Run(b) }
 func BenchmarkRefmapMixed(b *testing.B)    { suite.Run(b) }
+
+func BenchmarkDaxpy(b *testing.B)         { suite.Run(b) }
+func BenchmarkDaxpyDistance(b *testing.B) { suite.Run(b) }
+func BenchmarkDaxpyMisalign(b *testing.B) { suite.Run(b) }
+func BenchmarkDaxpySize(b *testing.B)     { suite.Run(b) }
+func BenchmarkDaxpyLimit(b *testing.B)    { suite.Run(b) }

@@ -11,6 +11,7 @@ package bench
 
 import (
 	"github.com/fencebench/fencebench/bench/daxpy"
+	"github.com/fencebench/fencebench/bench/locks"
 	"github.com/fencebench/fencebench/bench/marks"
 	"github.com/fencebench/fencebench/bench/queue"
 	"github.com/fencebench/fencebench/bench/refmap"
@@ -23,10 +24,11 @@ import (
 // a case sets up its memory when it runs.
 func Experiments() []lab.Experiment {
 	return timing.WithBenchmarks(
-		daxpy.Experiment(),
 		store.Experiment(),
+		locks.Experiment(),
 		marks.Experiment(),
 		queue.Experiment(),
 		refmap.Experiment(),
+		daxpy.Experiment(),
 	)
 }

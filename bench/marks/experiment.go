@@ -28,7 +28,7 @@ func Experiment() lab.Experiment {
 		Name:   "marks",
 		Title:  "A trace ring without fences",
 		Lesson: lesson, Quoted: quoted,
-		Code:   []lab.Excerpt{{File: "internal/core/markring/ring.go", Names: []string{"slot", "Ring.Record"}}},
+		Code:   []lab.Excerpt{{File: "internal/core/markring/ring.go", Names: []string{"Ring.Record", "slot"}}},
 		Cases:  cases(),
 		Claims: claims(),
 		Parts: []lab.Part{
@@ -37,14 +37,16 @@ func Experiment() lab.Experiment {
 			{Label: "fences on the three fields", Case: volatileCase, Minus: volatileIndexCase},
 		},
 		Plots: []lab.Plot{
-			{Title: "Link, by store mode and layout", Cases: `^Marks/op=link/|^MarksLayout/`},
+			{Title: "One link, by kind of store and layout", Cases: `^Marks/op=link/|^MarksLayout/`},
 			{Title: "The nine operations", Cases: `^Marks/.*/mode=release$`},
+			{Title: "Link, as the ring grows", Cases: `^MarksCapacity/`, X: "marks", XLabel: "marks in the ring", LogX: true, BytesPerX: 32},
 		},
 		Java: lab.Listing{
-			Title:   "PerfMark's link",
-			Source:  "PerfMark's VarHandleMarkHolderBenchmark.link, JMH 1.21",
-			Machine: "JDK 11.0.2 on Linux; the listing does not name the CPU",
-			Columns: []string{"library", "Java's layout"},
+			Title:    "PerfMark's link",
+			Source:   "PerfMark's VarHandleMarkHolderBenchmark.link, JMH 1.21",
+			Machine:  "JDK 11.0.2 on Linux; the listing does not name the CPU",
+			Headline: "a link without fences takes 3.95 ns",
+			Columns:  []string{"library", "Java's layout"},
 			Scores: []lab.Score{
 				{Row: "link, C2", Value: 3.952, Error: 0.051, Unit: "ns/op", Cases: []string{releaseCase, javaLayoutCase}},
 				{Row: "link, Graal", Value: 6.321, Error: 0.464, Unit: "ns/op", Cases: []string{releaseCase, javaLayoutCase}},
@@ -57,10 +59,13 @@ func Experiment() lab.Experiment {
 
 func operationCase(op string) string { return "Marks/op=" + op + "/mode=release" }
 
+// A ring of Java's capacity is as large as some cores' second cache, and twice that with tags. It is
+// timed in cycles all the same: it is written in order, so the prefetcher keeps up, and a link costs
+// little more than in a ring of 256. A neighbour on the core, which turns would let in, nearly doubles it.
 func cases() (cases []lab.Case) {
 	native := needs.NativeRelease()
 	for _, op := range operations() {
-		cases = append(cases, lab.Case{Name: operationCase(op.name), Skip: native, Timing: lab.Turns, Open: op.open})
+		cases = append(cases, lab.Case{Name: operationCase(op.name), Skip: native, Open: op.open})
 	}
 	for _, marks := range []int{1 << 8, 1 << 14, 1 << 21} {
 		name := fmt.Sprintf("MarksCapacity/marks=%d/mode=", marks)
@@ -70,24 +75,24 @@ func cases() (cases []lab.Case) {
 		)
 	}
 	return append(cases,
-		lab.Case{Name: volatileIndexCase, Skip: native, Timing: lab.Turns, Open: onRing(capacity, linkVolatileIndex)},
-		lab.Case{Name: volatileCase, Timing: lab.Turns, Open: onRing(capacity, linkVolatile)},
-		lab.Case{Name: javaLayoutCase, Skip: native, Timing: lab.Turns, Open: onArrays(arraysRelease)},
-		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatileindex", Full: true, Skip: native, Timing: lab.Turns, Open: onArrays(arraysVolatileIndex)},
-		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatile", Full: true, Timing: lab.Turns, Open: onArrays(arraysVolatile)},
+		lab.Case{Name: volatileIndexCase, Skip: native, Open: onRing(capacity, linkVolatileIndex)},
+		lab.Case{Name: volatileCase, Open: onRing(capacity, linkVolatile)},
+		lab.Case{Name: javaLayoutCase, Skip: native, Open: onArrays(arraysRelease)},
+		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatileindex", Full: true, Skip: native, Open: onArrays(arraysVolatileIndex)},
+		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatile", Full: true, Open: onArrays(arraysVolatile)},
 	)
 }
 
 func claims() []lab.Claim {
 	return []lab.Claim{{
-		Statement: "Link is far slower with every store volatile",
+		Statement: "Recording a mark is far slower with volatile stores than with release stores",
 		Slow:      []string{volatileCase},
 		Fast:      []string{releaseCase},
 		Threshold: 5,
-		Because:   "Each of its four stores becomes an XCHG, and Go makes the pointer's one behind a call.",
+		Because:   "The simplest mark takes four stores. With sync/atomic each of them is a fence, and with release stores none is.",
 		Otherwise: "Fences are cheap on this CPU, or the release case is waiting for the cache.",
 	}, {
-		Statement: "One fence, on the index, already slows link",
+		Statement: "One fence, on the index, already slows a mark",
 		Slow:      []string{volatileIndexCase},
 		Fast:      []string{releaseCase},
 		Because:   "The fence waits for the three stores before it, so one mark no longer overlaps the next.",
@@ -99,7 +104,7 @@ func claims() []lab.Claim {
 		Because:   "A mark goes to three cache lines instead of half of one, and needs three bounds checks.",
 		Otherwise: "This CPU commits stores to several cache lines as quickly as to one.",
 	}, {
-		Statement: "A tag makes a mark dearer",
+		Statement: "A tag makes a mark slower",
 		Slow:      []string{"Marks/op=startnametag/mode=release", "Marks/op=stopnametag/mode=release"},
 		Fast:      []string{"Marks/op=startname/mode=release", "Marks/op=stopname/mode=release"},
 		Because:   "Without fences the cost is the stores themselves, and a tag adds three on another cache line.",

@@ -28,8 +28,8 @@ func Experiment() lab.Experiment {
 		Title:  "The store ladder: plain, opaque, release and volatile",
 		Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
-			{File: "varhandle/cells.go", Names: []string{"Uint64.Store", "Uint64.StoreRelease", "Uint64.StorePlain"}},
-			{File: "bench/store/ladder.go", Names: []string{"storeLingering", "work"}},
+			{File: "bench/store/ladder.go", Names: []string{"storeVolatile"}},
+			{File: "varhandle/cells.go", Names: []string{"Uint64.Store", "Uint64.StoreRelease"}},
 		},
 		Cases:  slices.Concat(ladderCases(), fenceCases(), dispatchCases(), sharingCases()),
 		Claims: claims(),
@@ -40,15 +40,16 @@ func Experiment() lab.Experiment {
 			{Label: "the handle and its adapter", Case: dispatchName("adapter", "volatile"), Minus: ladderName("volatile", 0)},
 		},
 		Plots: []lab.Plot{
-			{Title: "The store ladder", Cases: `^Store/`, X: "linger", XLabel: "steps of work between stores", LogY: true},
+			{Title: "Four kinds of store, with more and more work between them", Cases: `^Store/`, X: "linger", XLabel: "steps of work between stores", LogY: true},
 			{Title: "Three full fences", Cases: `^StoreFence/`},
 			{Title: "Reaching the store", Cases: `^StoreDispatch/`},
 			{Title: "Two writers on one cache line and on two", Cases: `^FalseSharing/`},
 		},
 		Java: lab.Listing{
-			Title:   "VarHandle.setVolatile of an int into a long field",
-			Source:  "franz1981, gist.github.com/franz1981/26e36ae5d176e9df43f2c856fcec54ea",
-			Machine: "HotSpot C2 on Linux; the listing names neither the JDK nor the CPU",
+			Title:    "VarHandle.setVolatile of an int into a long field",
+			Source:   "franz1981, gist.github.com/franz1981/26e36ae5d176e9df43f2c856fcec54ea",
+			Headline: "46.6% of samples follow the fence",
+			Machine:  "HotSpot C2 on Linux; the listing names neither the JDK nor the CPU",
 			Shares: []lab.Share{
 				{After: "setVolatile, first run (721 samples)", Percent: 46.60},
 				{After: "setVolatile, second run (953 samples)", Percent: 39.35},
@@ -138,20 +139,20 @@ func sharingCases() (cases []lab.Case) {
 
 func claims() []lab.Claim {
 	return []lab.Claim{{
+		Statement: "A volatile store is far slower than a release store",
+		Slow:      []string{ladderName("volatile", 0)},
+		Fast:      []string{ladderName("release", 0)},
+		Threshold: 5,
+		Because:   "A volatile store, the only kind in sync/atomic, is a fence: it waits until the store buffer is empty. A release store just joins the buffer.",
+		Otherwise: "This CPU completes a locked instruction unusually quickly when it already owns the line.",
+	}, {
 		Statement: "A release store costs no more than a plain one",
 		Slow:      []string{ladderName("release", 0)},
 		Fast:      []string{ladderName("plain", 0)},
 		Bound:     lab.AtMost,
 		Threshold: 1.2,
-		Because:   "X86 keeps stores in order by itself, so both are the same MOV. Only the compiler is held back.",
+		Because:   "An x86 CPU keeps stores in order by itself, so both are the same MOV. Only the compiler is held back.",
 		Otherwise: "The two loops hold the same stores, so look for noise, or for a loop that lies badly across a cache line.",
-	}, {
-		Statement: "A volatile store is far slower than a release store",
-		Slow:      []string{ladderName("volatile", 0)},
-		Fast:      []string{ladderName("release", 0)},
-		Threshold: 5,
-		Because:   "sync/atomic stores with XCHG, which waits until the store buffer is empty.",
-		Otherwise: "This CPU completes a locked instruction unusually quickly when it already owns the line.",
 	}, {
 		Statement: "Other work hides a fence",
 		Slow:      []string{ladderName("volatile", 4)},
@@ -164,20 +165,20 @@ func claims() []lab.Claim {
 		Statement: "MFENCE is slower than the JVM's LOCK ADD",
 		Slow:      []string{"StoreFence/fence=mfence"},
 		Fast:      []string{"StoreFence/fence=lockadd"},
-		Because:   "MFENCE also orders non-temporal stores and cache flushes, which a volatile store does not need.",
-		Otherwise: "This CPU drains its store buffer in the same way for both.",
+		Because:   "Both wait for the store buffer. But on AMD CPUs and on Skylake, MFENCE also keeps later instructions from starting, even those that touch no memory.",
+		Otherwise: "On this CPU, MFENCE holds up no more than a locked instruction does.",
 	}, {
 		Statement: "An adapted handle adds to the cost of the fence",
 		Slow:      []string{dispatchName("adapter", "volatile")},
 		Fast:      []string{dispatchName("direct", "volatile")},
-		Because:   "Each call that is not inlined checks types and writes to the stack, and the fence waits for those stores too.",
+		Because:   "A handle is an object that makes the store for its caller, and an adapter converts the value first. Each of those calls checks types or writes to the stack, and the fence waits for those stores too.",
 		Otherwise: "This CPU makes the calls while it waits for the fence.",
 	}, {
-		Statement: "Two writers are slower on one cache line than on two",
+		Statement: "Volatile stores by two threads are slower on one cache line than on two",
 		Slow:      []string{sharingName(1, "volatile")},
 		Fast:      []string{sharingName(2, "volatile")},
 		Threshold: 1.5,
-		Because:   "A core must own a whole line to write any of it, so the line travels back and forth.",
+		Because:   "A core must own a whole line to write any of it, so the line travels back and forth, and a fence waits for it.",
 		Otherwise: "The writers may be two threads of one core, which share a cache, or may not have run at the same time.",
 	}}
 }

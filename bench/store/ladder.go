@@ -108,6 +108,7 @@ func storeRelease(c *cells, n int) {
 	}
 }
 
+// storeVolatile makes n volatile stores. The loop for each other mode differs only in the method.
 func storeVolatile(c *cells, n int) {
 	_ = &c[0]
 	for ; n > 0; n -= unroll {

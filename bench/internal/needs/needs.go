@@ -1,10 +1,12 @@
-// Package needs says why a case cannot run here. Each function returns the reason, or ""
-// if the case can run, so cmp.Or joins them.
+// Package needs says why a case cannot run here. A reason is "" if the case can run,
+// so cmp.Or joins several.
 package needs
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
+	"strconv"
 
 	"github.com/fencebench/fencebench/varhandle"
 )
@@ -27,9 +29,19 @@ func AMD64() string {
 }
 
 // TwoCPUs is for a case whose two threads must run at once.
-func TwoCPUs() string {
-	if min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) >= 2 {
+func TwoCPUs() string { return CPUs(2) }
+
+// CPUs is for a case whose n threads must run at once.
+func CPUs(n int) string {
+	if UsableCPUs() >= n {
 		return ""
 	}
-	return "needs two CPUs; allow the process a second one and set GOMAXPROCS to 2 or more"
+	count := strconv.Itoa(n)
+	if n == 2 {
+		count = "two"
+	}
+	return fmt.Sprintf("needs %s CPUs; allow the process that many, and set GOMAXPROCS to %d or more", count, n)
 }
+
+// UsableCPUs returns the number of threads that can run at once.
+func UsableCPUs() int { return min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) }
