@@ -124,7 +124,7 @@ func unindent(data []byte) []byte {
 }
 
 var (
-	noteLine = regexp.MustCompile(`^# (skipped|failed|disturbed|warning|version)(?: Benchmark(\S+))?: (.*)`)
+	noteLine = regexp.MustCompile(`^# (skipped|failed|disturbed|warning|version|planned|finished)(?: Benchmark(\S+))?: (.*)`)
 	failLine = regexp.MustCompile(`--- FAIL: Benchmark(\S+?)(?:-\d+)?$`)
 )
 
