@@ -20,8 +20,8 @@ func thisModel() model {
 // freeLevel returns the instructions a cycle that widthLoop reaches on an unshared core, or 0 for an unknown core.
 //
 // The level is looked up and not learnt, because a neighbour that never pauses gives a steady level too.
-// Those of Skylake and of Zen 3, 4 and 5 are measured. The others are the core's width, less the loop's own cost.
-// If one of those is too high, the core never seems free, and no wrong figure passes as exact.
+// Those of Skylake and of Zen 3, 4 and 5 are measured. The others follow from the core's width, if a turn
+// of the loop takes a whole number of cycles: 97 instructions take 17 cycles on a core that is six wide.
 func (m model) freeLevel() float64 {
 	intelOf := func(numbers ...uint32) bool {
 		return m.vendor == intel && m.family == 6 && slices.Contains(numbers, m.number)
@@ -33,15 +33,15 @@ func (m model) freeLevel() float64 {
 		return 3.97
 	case intelOf(0x6a, 0x6c, 0x7d, 0x7e, 0x8c, 0x8d, 0xa7), // Ice Lake, Tiger Lake and Rocket Lake
 		amdOf(0x17): // Zen and Zen 2
-		return 4.9
+		return 4.85
 	case intelOf(0x8f, 0xcf, 0xad, 0xae, 0x97, 0x9a, 0xb7, 0xba, 0xbf, 0xaa): // Golden Cove to Redwood Cove
-		return 5.9
+		return 5.71
 	case amdOf(0x19) && slices.Contains([]uint32{0x1, 0x6, 0x7, 0xa}, m.number>>4): // Zen 4, with two NOPs a slot
 		return 11.8
 	case amdOf(0x19): // Zen 3
 		return 5.97
-	case amdOf(0x1a): // Zen 5
-		return 7.7
+	case amdOf(0x1a): // Zen 5, where some machines reach 7.7
+		return 7.46
 	}
 	return 0
 }

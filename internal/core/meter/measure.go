@@ -11,7 +11,7 @@ const Slices = 40
 const (
 	// A visit begins with slices that refill the caches and the branch predictors, and are not timed.
 	warmingSlices = 2
-	timedSlices   = 8
+	timedSlices   = 5
 	// A core that has run no vector code for a while runs it slowly for up to 6 ms, and no probe shows that.
 	// A measurement lasts long enough for such slices to be a minority.
 	shortestMeasurement = 20 * time.Millisecond
@@ -32,7 +32,7 @@ func Measure(subjects []Subject, wanted int, wait time.Duration) []Reading {
 	in, start := calibrated(), time.Now()
 	all := make([]*series, len(subjects))
 	for i, subject := range subjects {
-		all[i] = newSeries(subject.Step, 2*timedSlices)
+		all[i] = newSeries(subject.Step, wanted+2*timedSlices)
 	}
 	// Free moments may be scarce, so every subject gets enough for a reading before any gets more.
 	var w waiter

@@ -25,7 +25,7 @@ const (
 	widthTurns, instructionsPerTurn = 500, 96 + 1 // the count fuses with its branch
 
 	// A probe's level is that of a free core from leastFree to mostFree times the core's known level.
-	leastFree, mostFree = 0.97, 1.06
+	leastFree, mostFree = 0.97, 1.08
 	// Below leastShared times that level, the probe was interrupted or emulated.
 	leastShared = 0.3
 	// The probes around a clean slice agree on the clock's speed within this share.
@@ -62,9 +62,8 @@ var calibrated = sync.OnceValue(func() *instrument {
 		return in
 	}
 	startTicks, start := readBothClocks()
-	// The median and not the least, because some counters move in steps of tens of ticks.
-	in.overhead = int64(medianOf(1001, func() float64 { before := ticks(); return float64(ticks() - before) }))
-	if !(probe{level: medianOf(201, func() float64 { return in.probe().level })}).sound() {
+	in.overhead = int64(typical(1000, func() float64 { before := ticks(); return float64(ticks() - before) }))
+	if !(probe{level: typical(200, func() float64 { return in.probe().level })}).sound() {
 		in.unavailable = "this core does not behave as its model should, so it may be emulated or an efficiency core"
 	}
 	endTicks, end := readBothClocks()
@@ -103,12 +102,19 @@ func readBothClocks() (counter int64, clock time.Time) {
 	return counter, clock
 }
 
-func medianOf(n int, sample func() float64) float64 {
+// typical returns the mean of the lowest nine tenths of n samples. That leaves out interruptions.
+// A median would be up to a step off, and some counters move in steps of tens of ticks.
+func typical(n int, sample func() float64) float64 {
 	values := make([]float64, n)
 	for i := range values {
 		values[i] = sample()
 	}
-	return median(values)
+	slices.Sort(values)
+	kept, sum := values[:n*9/10], 0.0
+	for _, v := range kept {
+		sum += v
+	}
+	return sum / float64(len(kept))
 }
 
 // median reorders the values.
