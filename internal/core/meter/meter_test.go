@@ -58,9 +58,24 @@ func TestKnownCores(t *testing.T) {
 		{amd, 0x19, 0x11}: 12, {amd, 0x19, 0x61}: 12, {amd, 0x1a, 0x02}: 8,
 		{intel, 6, 0xaf}: 0, {amd, 0x15, 1}: 0, {0, 0x19, 1}: 0,
 	} {
-		if level := m.freeLevel(); math.Round(level) != width || level*mostFree < width {
+		if level := m.freeLevel(); math.Ceil(level) != width || level*mostFree < width {
 			t.Errorf("%+v has the level %v, want just under %v", m, level, width)
 		}
+	}
+}
+
+func TestZen5IsFreeAtBothMeasuredLevels(t *testing.T) {
+	for perCycle, want := range map[float64]bool{6.5: false, 7.35: true, 7.46: true, 7.7: true, 9: false} {
+		if got := (probe{level: perCycle / model{amd, 0x1a, 0x02}.freeLevel()}).free(); got != want {
+			t.Errorf("at %v instructions a cycle, free is %v", perCycle, got)
+		}
+	}
+}
+
+func TestTypicalSeesBetweenACountersSteps(t *testing.T) {
+	readings, next := []float64{52, 78, 52, 78, 52, 78, 52, 78, 52, 9000}, 0
+	if got := typical(10, func() float64 { next++; return readings[next-1] }); math.Abs(got-63.56) > 0.01 {
+		t.Errorf("got %v", got)
 	}
 }
 
