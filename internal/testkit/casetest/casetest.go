@@ -16,9 +16,6 @@ func RunEach(t *testing.T, e lab.Experiment) {
 				t.Skip(c.Skip)
 			case c.Full && testing.Short():
 				t.Skip("-short leaves out the cases that are not in the default set")
-			case c.Open == nil:
-				c.Run(&testing.B{N: 9})
-				return
 			}
 			w := c.Start()
 			defer w.Close()
