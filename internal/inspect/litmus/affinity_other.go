@@ -3,4 +3,4 @@
 package litmus
 
 // keepApart leaves the placing of threads to the operating system.
-func keepApart(int) (restore func()) { return func() {} }
+func keepApart(_, _ int) (restore func()) { return func() {} }

@@ -9,7 +9,7 @@ import (
 	"github.com/fencebench/fencebench/varhandle"
 )
 
-var method = regexp.MustCompile(`\.((?:Load|Store)\w*)\(`)
+var method = regexp.MustCompile(`\.((?:Load|Store|FullFence)\w*)\(`)
 
 // The code that the reader is shown is text. This ties it to the instructions that run.
 func TestShownCodeIsTheCodeThatRuns(t *testing.T) {
@@ -18,13 +18,14 @@ func TestShownCodeIsTheCodeThatRuns(t *testing.T) {
 		t.Skip("release stores fall back to sync/atomic in this build")
 	}
 	functions := map[string][2]string{
-		"store-buffering": {"storeThenLoad0", "storeThenLoad1"},
-		"message-passing": {"publish", "receive"},
-		"load-buffering":  {"loadThenStore0", "loadThenStore1"},
-		"stale-read":      {"publish", "receiveAgain"},
+		"store-buffering":        {"storeThenLoad0", "storeThenLoad1"},
+		"store-buffering-fenced": {"storeFenceLoad0", "storeFenceLoad1"},
+		"message-passing":        {"publish", "receive"},
+		"load-buffering":         {"loadThenStore0", "loadThenStore1"},
+		"stale-read":             {"publish", "receiveAgain"},
 	}
 	for p, shape := range map[pairing]string{opaque: "Opaque", release: "Release", volatile: "Volatile"} {
-		for _, test := range pairings[p].tests {
+		for _, test := range goTests {
 			for side, statements := range test.codeFor(p) {
 				var want, got []string
 				for _, m := range method.FindAllStringSubmatch(strings.Join(statements, "\n"), -1) {
@@ -38,6 +39,8 @@ func TestShownCodeIsTheCodeThatRuns(t *testing.T) {
 					for _, frame := range in.Source {
 						if _, name, ok := strings.Cut(frame.Function, "varhandle.(*Uint64)."); ok {
 							got = append(got, name)
+						} else if in.Fence && strings.HasSuffix(frame.Function, "varhandle.FullFence") {
+							got = append(got, "FullFence")
 						}
 					}
 				}

@@ -1,64 +1,106 @@
-// Package litmus runs two threads against each other many times, and counts the outcomes that
-// show how their loads and stores were ordered.
+// Package litmus answers three questions about a few threads' loads and stores: which outcomes
+// x86 allows, which of them this CPU shows, and which fences rule one out.
+//
+// A test is Go code, which tests the compiler too, or a .litmus program. Package program reads
+// those, tso is their model, and native makes their machine code. One harness runs both kinds.
 package litmus
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
-// Names returns the names of the tests, in teaching order.
-func Names() (names []string) {
-	for _, t := range pairings[plain].tests {
-		names = append(names, t.name)
-	}
-	return names
+// A Report is what a set of tests gave.
+type Report struct {
+	Litmus   []Result `json:"litmus,omitempty"` // of the tests in Go
+	Programs []Answer `json:"programs,omitempty"`
+	Costs    *Costs   `json:"costs,omitempty"`
 }
 
-// An UnknownTestError is the name of a test that does not exist.
-type UnknownTestError string
-
-func (e UnknownTestError) Error() string {
-	return fmt.Sprintf("%q is no litmus test; the tests are %s", string(e), strings.Join(Names(), ", "))
-}
-
-// Run runs each named test once in each of the four pairings, sharing budget among them, and
-// returns a result for each. A pairing that cannot be run here says why in its result. The error
-// is an [UnknownTestError] or that of ctx; a forbidden outcome shows in [Result.Failed].
+// Run runs the named tests in Go, as [Check] does. The error is an [UnknownTestError] or that of ctx.
 func Run(ctx context.Context, names []string, budget time.Duration) ([]Result, error) {
-	return thisMachine().run(ctx, names, budget)
+	var tests []Test
+	for _, name := range names {
+		t, err := Named(name)
+		if err != nil {
+			return nil, err
+		}
+		if !t.InGo() {
+			return nil, fmt.Errorf("%s is a .litmus program, and not a test in Go", name)
+		}
+		tests = append(tests, t)
+	}
+	report, err := Check(ctx, tests, budget)
+	return report.Litmus, err
 }
 
-func (m machine) run(ctx context.Context, names []string, budget time.Duration) ([]Result, error) {
-	var chosen []int
-	for _, name := range names {
-		i := slices.Index(Names(), name)
-		if i < 0 {
-			return nil, UnknownTestError(name)
+// Model returns the model's answer for each test, and runs nothing. A test that is over a limit is
+// left out and named in the error.
+func Model(tests []Test) (Report, error) {
+	var report Report
+	var errs []error
+	for _, t := range distinct(tests) {
+		if a, err := answer(t); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", cmp.Or(t.File, t.Name), err))
+		} else {
+			report.Programs = append(report.Programs, a)
 		}
-		if !slices.Contains(chosen, i) {
-			chosen = append(chosen, i)
+	}
+	return report, errors.Join(errs...)
+}
+
+// Check is [Model] with counts from this CPU. It runs each test in Go once in each pairing, and
+// each program once, and shares budget among those runs. One that cannot run here says why in
+// its result. A forbidden outcome is no error: it shows in [Counts.Failed].
+func Check(ctx context.Context, tests []Test, budget time.Duration) (Report, error) {
+	return thisMachine().check(ctx, tests, budget)
+}
+
+func (m machine) check(ctx context.Context, tests []Test, budget time.Duration) (Report, error) {
+	report, refusals := Model(slices.DeleteFunc(slices.Clone(tests), Test.InGo))
+	var runs []func(deadline time.Time)
+	for _, t := range distinct(tests) {
+		for i := 0; t.InGo() && i < len(pairings); i++ {
+			p, at := pairings[i], len(report.Litmus)
+			report.Litmus = append(report.Litmus, Result{Test: t.Name, Question: t.Question, Pairing: p.name, Threads: t.inGo.codeFor(p)})
+			if report.Litmus[at].CannotTell = m.obstacle(p); report.Litmus[at].CannotTell == "" {
+				runs = append(runs, func(deadline time.Time) {
+					report.Litmus[at].Counts = t.inGo.judge(p, m, t.inGo.race(p).run(ctx, deadline))
+				})
+			}
+		}
+	}
+	for i := range report.Programs {
+		a := &report.Programs[i]
+		if a.CannotTell = m.tooFewCPUs(len(a.Threads)); a.CannotTell == "" {
+			runs = append(runs, func(deadline time.Time) { a.run(ctx, deadline) })
 		}
 	}
 
-	var results []Result
-	end, left := time.Now().Add(budget), len(chosen)*len(pairings)
-	for _, i := range chosen {
-		for p := plain; p <= volatile; p++ {
-			t := pairings[p].tests[i]
-			r := Result{Test: t.name, Question: t.question, Pairing: pairings[p].name, Threads: t.codeFor(p), CannotTell: m.obstacle(p)}
-			if r.CannotTell == "" {
-				share := time.Until(end) / time.Duration(left)
-				t.judge(&r, p, m, runTrials(ctx, t.threads, time.Now().Add(share)))
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			results, left = append(results, r), left-1
+	end := time.Now().Add(budget)
+	for i, run := range runs {
+		run(time.Now().Add(time.Until(end) / time.Duration(len(runs)-i)))
+		if err := ctx.Err(); err != nil {
+			return Report{}, err
 		}
 	}
-	return results, nil
+	if report.Programs != nil {
+		report.Costs = measureCosts()
+	}
+	return report, refusals
+}
+
+// distinct drops the tests that were named before.
+func distinct(tests []Test) []Test {
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(slices.Clone(tests), func(t Test) bool {
+		key := [2]string{t.File, t.Name}
+		again := seen[key]
+		seen[key] = true
+		return again
+	})
 }

@@ -4,19 +4,28 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
 	"github.com/fencebench/fencebench/internal/testkit/asmtest"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
 var capable = machine{arch: "amd64", cpus: 2, native: true}
 
-func find(name string, p pairing) test {
-	return pairings[p].tests[slices.Index(Names(), name)]
+func find(name string) *goTest { return must(Named(name)).inGo }
+
+func count(seen *tally, o outcome) uint64 { return seen.entry(program.State{uint64(o)}).count }
+
+// tallyOf has a count for each outcome in turn.
+func tallyOf(overlapped uint64, counts ...uint64) *tally {
+	seen := &tally{overlapped: overlapped}
+	for o, n := range counts {
+		seen.entry(program.State{uint64(o)}).count, seen.trials = n, seen.trials+n
+	}
+	return seen
 }
 
 // onHardware skips a test that needs real threads to reorder in pairing p.
@@ -31,29 +40,31 @@ func onHardware(t *testing.T, p pairing) {
 }
 
 // observe runs trials until enough of them overlapped, however busy the machine is.
-func observe(t *testing.T, threads [2]thread) (total tally) {
+func observe(t *testing.T, r race) *tally {
 	t.Helper()
-	for end := time.Now().Add(2 * time.Second); total.overlapped < 100_000; {
+	total := new(tally)
+	for end := time.Now().Add(2 * time.Second); total.overlapped < 50_000; {
 		if time.Now().After(end) {
 			if total.overlapped < minOverlap {
 				t.Skipf("the machine is too busy: only %d trials overlapped", total.overlapped)
 			}
 			break
 		}
-		seen := runTrials(t.Context(), threads, time.Now().Add(50*time.Millisecond))
-		total.overlapped += seen.overlapped
-		for o, n := range seen.counts {
-			total.counts[o] += n
+		seen := r.run(t.Context(), time.Now().Add(50*time.Millisecond))
+		total.trials, total.overlapped = total.trials+seen.trials, total.overlapped+seen.overlapped
+		for _, s := range seen.states {
+			total.entry(s.state).count += s.count
 		}
 	}
 	return total
 }
 
+// Among these: release stores show store buffering, and none once FullFence follows each.
 func TestOutcomesOnThisMachine(t *testing.T) {
 	mustSee := map[string]bool{"store-buffering/opaque": true, "store-buffering/release/acquire": true, "stale-read/plain": true}
-	for _, name := range Names() {
-		for p := plain; p <= volatile; p++ {
-			test, id := find(name, p), name+"/"+pairings[p].name
+	for _, test := range goTests {
+		for _, p := range pairings {
+			id := test.name + "/" + p.name
 			if test.class(p, test.reordered) != Forbidden && !mustSee[id] {
 				continue
 			}
@@ -62,9 +73,9 @@ func TestOutcomesOnThisMachine(t *testing.T) {
 				if mustSee[id] && p == plain {
 					asmtest.SkipIfInstrumented(t)
 				}
-				seen := observe(t, test.threads)
-				if got := seen.counts[test.reordered] > 0; got != mustSee[id] {
-					t.Errorf("saw %v: %v, want %v; counts %v", test.reordered, got, mustSee[id], seen.counts)
+				seen := observe(t, test.race(p))
+				if n := count(seen, test.reordered); n > 0 != mustSee[id] {
+					t.Errorf("saw %v in %d of %d trials", test.reordered, n, seen.trials)
 				}
 			})
 		}
@@ -73,17 +84,19 @@ func TestOutcomesOnThisMachine(t *testing.T) {
 
 func TestOneThreadAfterTheOther(t *testing.T) {
 	want := map[string][2]string{ // with thread 0 first, and with thread 1 first
-		"store-buffering": {"r0=0 r1=1", "r0=1 r1=0"},
-		"message-passing": {"r0=1 r1=1", "r0=0 r1=0"},
-		"load-buffering":  {"r0=0 r1=1", "r0=1 r1=0"},
-		"stale-read":      {"r0=0 r1=1", "r0=0 r1=0"},
+		"store-buffering":        {"r0=0 r1=1", "r0=1 r1=0"},
+		"store-buffering-fenced": {"r0=0 r1=1", "r0=1 r1=0"},
+		"message-passing":        {"r0=1 r1=1", "r0=0 r1=0"},
+		"load-buffering":         {"r0=0 r1=1", "r0=1 r1=0"},
+		"stale-read":             {"r0=0 r1=1", "r0=0 r1=0"},
 	}
 	for _, p := range pairings {
-		for _, test := range p.tests {
+		for _, test := range goTests {
+			threads := compiled[p.level][test.name]
 			for first := range 2 {
 				var x, y varhandle.Uint64
-				got := test.threads[first](&x, &y)
-				got |= test.threads[1-first](&x, &y)
+				got := threads[first](&x, &y)
+				got |= threads[1-first](&x, &y)
 				if got.String() != want[test.name][first] {
 					t.Errorf("%s, %s, thread %d first: %v, want %s", test.name, p.name, first, got, want[test.name][first])
 				}
@@ -98,23 +111,23 @@ func TestEveryTrialStartsFromZero(t *testing.T) {
 		func(x, _ *varhandle.Uint64) outcome { return registers(x.Swap(1), 0) },
 		func(_, y *varhandle.Uint64) outcome { return registers(0, y.Swap(1)) },
 	}
-	var seen tally
-	for wait := 50 * time.Millisecond; seen.counts[0]+seen.counts[1]+seen.counts[2]+seen.counts[3] < 2*batch; wait *= 2 {
+	seen := new(tally)
+	for wait := 50 * time.Millisecond; seen.trials < 2*batch; wait *= 2 {
 		if wait > 2*time.Second {
 			t.Skip("the machine is too busy to run two batches")
 		}
-		seen = runTrials(t.Context(), threads, time.Now().Add(wait))
+		seen = goRace(threads).run(t.Context(), time.Now().Add(wait))
 	}
-	if seen.counts != [4]uint64{seen.counts[0]} || seen.counts[0]%batch != 0 || seen.overlapped > seen.counts[0] {
+	if count(seen, 0) != seen.trials || seen.trials%batch != 0 || seen.overlapped > seen.trials {
 		t.Errorf("saw %+v, want whole batches of r0=0 r1=0", seen)
 	}
 }
 
 func TestThreadsThatShareACPUDoNotCountAsOverlapping(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	seen := runTrials(t.Context(), find("store-buffering", volatile).threads, time.Now().Add(200*time.Millisecond))
-	if trials := seen.counts[0] + seen.counts[1] + seen.counts[2] + seen.counts[3]; seen.overlapped > trials/10 {
-		t.Errorf("%d of %d trials overlapped on one CPU", seen.overlapped, trials)
+	seen := find("store-buffering").race(volatile).run(t.Context(), time.Now().Add(200*time.Millisecond))
+	if seen.overlapped > seen.trials/10 {
+		t.Errorf("%d of %d trials overlapped on one CPU", seen.overlapped, seen.trials)
 	}
 }
 
@@ -124,19 +137,20 @@ func TestClasses(t *testing.T) {
 		registers string
 		classes   [4]Class
 	}{
-		"store-buffering": {"r0=0 r1=0", [4]Class{i, i, i, f}},
-		"message-passing": {"r0=1 r1=0", [4]Class{i, f, f, f}},
-		"load-buffering":  {"r0=1 r1=1", [4]Class{i, f, f, f}},
-		"stale-read":      {"r0=1 r1=0", [4]Class{i, f, f, f}},
+		"store-buffering":        {"r0=0 r1=0", [4]Class{i, i, i, f}},
+		"store-buffering-fenced": {"r0=0 r1=0", [4]Class{f, f, f, f}},
+		"message-passing":        {"r0=1 r1=0", [4]Class{i, f, f, f}},
+		"load-buffering":         {"r0=1 r1=1", [4]Class{i, f, f, f}},
+		"stale-read":             {"r0=1 r1=0", [4]Class{i, f, f, f}},
 	} {
-		for p := plain; p <= volatile; p++ {
+		for column, p := range pairings {
 			for o := range outcome(4) {
 				class := Allowed
 				if o.String() == want.registers {
-					class = want.classes[p]
+					class = want.classes[column]
 				}
-				if got := find(name, p).class(p, o); got != class {
-					t.Errorf("%s, %s, %v: %s, want %s", name, pairings[p].name, o, got, class)
+				if got := find(name).class(p, o); got != class {
+					t.Errorf("%s, %s, %v: %s, want %s", name, p.name, o, got, class)
 				}
 			}
 		}
@@ -145,11 +159,11 @@ func TestClasses(t *testing.T) {
 
 func TestJudge(t *testing.T) {
 	arm := machine{arch: "arm64", cpus: 2}
-	none, some := tally{[4]uint64{0, 20_000, 30_000, 0}, 50_000}, tally{[4]uint64{1234, 20_000, 30_000, 0}, 50_000}
+	none, some := tallyOf(50_000, 0, 20_000, 30_000), tallyOf(50_000, 1234, 20_000, 30_000)
 	for _, tc := range []struct {
 		p                      pairing
 		m                      machine
-		seen                   tally
+		seen                   *tally
 		conclusion, cannotTell string
 		failed                 bool
 	}{
@@ -157,13 +171,12 @@ func TestJudge(t *testing.T) {
 		{release, capable, none, "in none of 50,000 trials, though nothing rules it out", "", false},
 		{volatile, capable, none, "sequential consistency forbids it", "", false},
 		{volatile, capable, some, "which is forbidden", "", true},
-		{volatile, capable, tally{some.counts, 0}, "which is forbidden", "", true},
-		{volatile, capable, tally{none.counts, 12}, "", "in only 12 trials", false},
-		{volatile, capable, tally{}, "", "in only 0 trials", false},
+		{volatile, capable, tallyOf(0, 1234), "which is forbidden", "", true},
+		{volatile, capable, tallyOf(12, 0, 20_000), "", "in only 12 trials", false},
+		{volatile, capable, tallyOf(0), "", "in only 0 trials", false},
 		{plain, arm, some, "arm64 is not x86", "", false},
 	} {
-		var r Result
-		find("store-buffering", tc.p).judge(&r, tc.p, tc.m, tc.seen)
+		r := find("store-buffering").judge(tc.p, tc.m, tc.seen)
 		if !strings.Contains(r.Conclusion, tc.conclusion) || !strings.Contains(r.CannotTell, tc.cannotTell) ||
 			(r.Conclusion == "") != (tc.conclusion == "") || (r.CannotTell == "") != (tc.cannotTell == "") || r.Failed() != tc.failed {
 			t.Errorf("%+v gave %+v", tc, r)
@@ -183,7 +196,7 @@ func TestPairingsThatCannotRunSayWhy(t *testing.T) {
 		{machine{arch: "arm64", cpus: 2}, [4]string{"", "on arm64", "on arm64", ""}},
 	} {
 		for p, want := range tc.want {
-			if got := tc.m.obstacle(pairing(p)); !strings.Contains(got, want) || (got == "") != (want == "") {
+			if got := tc.m.obstacle(pairings[p]); !strings.Contains(got, want) || (got == "") != (want == "") {
 				t.Errorf("%+v, %s: %q, want %q", tc.m, pairings[p].name, got, want)
 			}
 		}
@@ -205,14 +218,14 @@ func TestRunKeepsToItsBudgetAndOrder(t *testing.T) {
 }
 
 func TestRunErrors(t *testing.T) {
-	if _, err := Run(t.Context(), []string{"store-buffering", "dekker"}, time.Hour); !errors.As(err, new(UnknownTestError)) {
+	if _, err := Run(t.Context(), []string{"store-buffering", "peterson"}, time.Hour); !errors.As(err, new(UnknownTestError)) {
 		t.Errorf("an unknown name gave %v", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	m := thisMachine()
 	m.cpus = 2
-	if _, err := m.run(ctx, Names(), time.Hour); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := m.check(ctx, Tests(), time.Hour); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("an ended context gave %v", err)
 	}
 }

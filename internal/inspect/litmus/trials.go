@@ -2,128 +2,169 @@ package litmus
 
 import (
 	"context"
+	"encoding/binary"
 	"math/rand/v2"
 	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
-	"github.com/fencebench/fencebench/varhandle"
+	"github.com/fencebench/fencebench/internal/inspect/litmus/native"
+	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
 )
 
 const (
 	// batch is the number of trials between two tallies. Each has cells of its own.
 	batch = 256
-	// linePair is two cache lines, which some CPUs fetch together.
-	linePair = 128
 	// maxDelay, in turns of an empty loop, spans the time that a line takes between cores. A meeting
-	// releases one thread that much later than the other, and a random delay lets them coincide.
+	// releases one thread that much later than another, and a random delay lets them coincide.
 	maxDelay = 512
-	// patience is how many spins a thread waits before it supposes that the other has no CPU.
+	// patience is how many spins a thread waits before it supposes that another has no CPU.
 	patience = 1 << 14
 )
 
+// A race is a test that is ready to run, whether Go or machine code. A trial's memory has a line
+// for each cell, and then one for each thread to leave its registers in.
+type race struct {
+	threads []func(trial []native.Line)
+	cells   []uint64 // initial values
+	// observe reads a finished trial into state, which has a length of observed.
+	observe  func(trial []native.Line, state program.State)
+	observed int
+}
+
 // A tally is what a run of trials saw.
 type tally struct {
-	counts [4]uint64 // by outcome
-	// overlapped is a lower bound on the trials before which neither thread gave up its CPU.
+	states []*seenState
+	byKey  map[string]*seenState
+	key    []byte
+	trials uint64
+	// overlapped is a lower bound on the trials before which no thread gave up its CPU.
 	overlapped uint64
 }
 
-type paddedCell struct {
-	varhandle.Uint64
-	_ [linePair - 8]byte
+type seenState struct {
+	state program.State
+	count uint64
 }
 
-// A side is what one thread writes, apart from the cells under test.
-type side struct {
-	meetings atomic.Uint64
-	_        [linePair - 8]byte
-	outcomes [batch]outcome
-	_        [linePair]byte
+// entry returns the count of a state, and starts one if there is none.
+func (t *tally) entry(s program.State) *seenState {
+	t.key = t.key[:0]
+	for _, value := range s {
+		t.key = binary.AppendUvarint(t.key, value)
+	}
+	e := t.byKey[string(t.key)]
+	if e == nil {
+		if t.byKey == nil {
+			t.byKey = map[string]*seenState{}
+		}
+		e = &seenState{state: append(program.State(nil), s...)}
+		t.states, t.byKey[string(t.key)] = append(t.states, e), e
+	}
+	return e
 }
 
-// An arena is the state that two threads share.
+type paddedCounter struct {
+	atomic.Uint64
+	_ [unsafe.Sizeof(native.Line{}) - 8]byte
+}
+
+// An arena is the state that the threads share.
 type arena struct {
-	cells   [batch][2]paddedCell
-	sides   [2]side
-	expired func() bool
-	yields  atomic.Uint64 // meetings since the last tally at which a thread gave up its CPU
-	seen    tally
+	race
+	trials   [batch][]native.Line
+	meetings []paddedCounter // by thread
+	expired  func() bool
+	yields   atomic.Uint64 // meetings since the last tally at which a thread gave up its CPU
+	seen     tally
 }
 
-// runTrials runs the threads against each other, each on an operating-system thread of its own,
+// run runs the threads against each other, each on an operating-system thread of its own,
 // until the deadline or the end of ctx. A batch that is cut short is not counted.
-func runTrials(ctx context.Context, threads [2]thread, deadline time.Time) tally {
-	a := &arena{expired: func() bool { return ctx.Err() != nil || !time.Now().Before(deadline) }}
+func (r race) run(ctx context.Context, deadline time.Time) *tally {
+	a := &arena{
+		race:     r,
+		meetings: make([]paddedCounter, len(r.threads)),
+		expired:  func() bool { return ctx.Err() != nil || !time.Now().Before(deadline) },
+	}
+	lines := len(r.cells) + len(r.threads)
+	memory := make([]native.Line, batch*lines)
+	for i := range a.trials {
+		a.trials[i] = memory[i*lines : (i+1)*lines]
+	}
 	var wg sync.WaitGroup
-	for me, run := range threads {
+	for me := range r.threads {
 		wg.Go(func() {
 			runtime.LockOSThread()
 			defer runtime.UnlockOSThread()
-			defer keepApart(me)()
-			random := rand.New(rand.NewPCG(1, uint64(me)))
-			for a.runBatch(me, run, random) && !a.expired() { //nolint:revive // the condition does the work
+			defer keepApart(me, len(r.threads))()
+			delays, owners := rand.New(rand.NewPCG(1, uint64(me))), rand.New(rand.NewPCG(2, 0))
+			for a.runBatch(me, delays, owners) && !a.expired() { //nolint:revive // the condition does the work
 			}
 		})
 	}
 	wg.Wait()
-	return a.seen
+	return &a.seen
 }
 
-// runBatch reports false if time ran out while it waited for the other thread.
-func (a *arena) runBatch(me int, run thread, random *rand.Rand) bool {
-	// The thread that clears a cell has it in its cache. Which loads hit and which stores miss
-	// decides what can be seen, so the four arrangements take turns.
-	for i := range a.cells {
-		for c := range a.cells[i] {
-			if i>>c&1 == me {
-				a.cells[i][c].StoreRelease(0)
+// runBatch reports false if time ran out while it waited for another thread.
+func (a *arena) runBatch(me int, delays, owners *rand.Rand) bool {
+	// The thread that resets a cell has it in its cache. Which loads hit and which stores miss
+	// decides what can be seen, so each cell goes to a random thread. All draw the same numbers.
+	for _, trial := range &a.trials {
+		for c, initial := range a.cells {
+			if owners.IntN(len(a.threads)) == me {
+				trial[c][0].StoreRelease(initial)
 			}
 		}
 	}
-	mine := &a.sides[me]
-	for i := range a.cells {
-		delay := random.IntN(maxDelay)
+	run := a.threads[me]
+	for _, trial := range &a.trials {
+		delay := delays.IntN(maxDelay)
 		if !a.meet(me) {
 			return false
 		}
 		for range delay { // the empty loop is the delay
 		}
-		mine.outcomes[i] = run(&a.cells[i][0].Uint64, &a.cells[i][1].Uint64)
+		run(trial)
 	}
 	if !a.meet(me) {
 		return false
 	}
-	// Thread 1 writes no outcome until thread 0 has come to the next meeting.
 	if me == 0 {
 		a.count()
 	}
-	return true
+	return a.meet(me) // no cell is reset before it is counted
 }
 
 func (a *arena) count() {
-	for i := range batch {
-		a.seen.counts[a.sides[0].outcomes[i]|a.sides[1].outcomes[i]]++
+	state := make(program.State, a.observed)
+	for _, trial := range &a.trials {
+		a.observe(trial, state)
+		a.seen.entry(state).count++
 	}
+	a.seen.trials += batch
 	a.seen.overlapped += batch - min(a.yields.Swap(0), batch)
 }
 
-// meet waits until the other thread has come to as many meetings, and reports false if time
-// ran out first.
+// meet waits until every thread has come to as many meetings, and reports false if time ran out first.
 func (a *arena) meet(me int) bool {
-	n := a.sides[me].meetings.Add(1)
-	for spins := 1; a.sides[1-me].meetings.Load() < n; spins++ {
-		if spins%patience != 0 {
-			continue
+	n, spins := a.meetings[me].Add(1), 0
+	for other := range a.meetings {
+		for other != me && a.meetings[other].Load() < n {
+			if spins++; spins%patience != 0 {
+				continue
+			}
+			if a.expired() {
+				return false
+			}
+			if spins == patience {
+				a.yields.Add(1)
+			}
+			runtime.Gosched()
 		}
-		if a.expired() {
-			return false
-		}
-		if spins == patience {
-			a.yields.Add(1)
-		}
-		runtime.Gosched()
 	}
 	return true
 }

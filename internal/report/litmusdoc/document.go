@@ -2,20 +2,33 @@
 package litmusdoc
 
 import (
-	"slices"
 	"strings"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/fencebench/fencebench/internal/inspect/litmus"
 	"github.com/fencebench/fencebench/internal/report/document"
 )
 
-// Document lays out results, which may come from a saved file, with a heading of the given
-// level for each test.
+// Report lays out all that the litmus command found.
+func Report(r litmus.Report) document.Document {
+	d := Document(r.Litmus, 2)
+	for i, a := range r.Programs {
+		d.Append(answer(a, i == 0))
+	}
+	if len(r.Programs) > 1 {
+		d.Heading(2, "Summary")
+		d.Table(summary(r.Programs))
+	}
+	if r.Costs != nil {
+		d.Append(costs(*r.Costs))
+	}
+	return d
+}
+
+// Document lays out the results of tests in Go, which may come from a saved file, with a heading
+// of the given level for each test.
 func Document(results []litmus.Result, level int) document.Document {
 	var d document.Document
+	explained := false
 	for len(results) > 0 {
 		n := 1
 		for n < len(results) && results[n].Test == results[0].Test {
@@ -23,67 +36,46 @@ func Document(results []litmus.Result, level int) document.Document {
 		}
 		d.Heading(level, results[0].Test)
 		d.Paragraphf("%s", results[0].Question)
-		d.Table(codeTable(results[:n]))
-		d.Table(countTable(results[:n]))
+		code := document.Table{Columns: []document.Column{{Title: "Pairing"}, {Title: "Thread 0"}, {Title: "Thread 1"}}}
+		var runs []run
+		for _, r := range results[:n] {
+			name := r.Pairing
+			for _, row := range sideBySide(r.Threads[:]) {
+				code.Add(append([]string{name}, row...)...)
+				name = ""
+			}
+			if r.Trials > 0 {
+				runs = append(runs, run{r.Pairing, r.Counts})
+			}
+		}
+		d.Table(code)
+		if runs != nil {
+			d.Heading(level+1, "How many trials ended in each outcome")
+			d.Table(countTable(runs...))
+		}
+		if runs != nil && !explained {
+			d.Paragraphf("Key: cells start at 0, and an outcome is the values that the threads loaded into r0 and r1. "+
+				"Each column is a pairing: one way to store, with the way to load that goes with it. %s", classKey)
+			explained = true
+		}
 		d.List(conclusions(results[:n])...)
 		results = results[n:]
 	}
 	return d
 }
 
-func codeTable(results []litmus.Result) document.Table {
-	t := document.Table{Columns: []document.Column{{Title: "Pairing"}, {Title: "Thread 0"}, {Title: "Thread 1"}}}
-	for _, r := range results {
-		name := r.Pairing
-		for i := range max(len(r.Threads[0]), len(r.Threads[1])) {
-			t.Add(name, statement(r.Threads[0], i), statement(r.Threads[1], i))
-			name = ""
+// Catalogue lists tests by name.
+func Catalogue(tests []litmus.Test) (d document.Document) {
+	t := document.Table{Columns: []document.Column{{Title: "Name"}, {Title: "Written in"}, {Title: "Question"}}}
+	for _, test := range tests {
+		language := "x86"
+		if test.InGo() {
+			language = "Go"
 		}
+		t.Add(test.Name, language, test.Question)
 	}
-	return t
-}
-
-func statement(thread []string, i int) string {
-	if i < len(thread) {
-		return thread[i]
-	}
-	return ""
-}
-
-// countTable has a row for each outcome and a column for each pairing that was run.
-func countTable(results []litmus.Result) document.Table {
-	results = slices.DeleteFunc(slices.Clone(results), func(r litmus.Result) bool { return r.Trials == 0 })
-	t := document.NewTable("Outcome")
-	var rows []string
-	for _, r := range results {
-		t.Columns = append(t.Columns, document.Column{Title: r.Pairing, Numeric: true})
-		for _, o := range r.Outcomes {
-			if !slices.Contains(rows, o.Registers) {
-				rows = append(rows, o.Registers)
-			}
-		}
-	}
-	for _, registers := range rows {
-		row := []document.Cell{{Text: registers}}
-		for _, r := range results {
-			row = append(row, countCell(r, registers))
-		}
-		t.Rows = append(t.Rows, row)
-	}
-	return t
-}
-
-func countCell(r litmus.Result, registers string) document.Cell {
-	i := slices.IndexFunc(r.Outcomes, func(o litmus.Outcome) bool { return o.Registers == registers })
-	if i < 0 {
-		return document.Cell{}
-	}
-	o := r.Outcomes[i]
-	cell := document.Cell{Text: grouped(o.Count) + " " + string(o.Class)}
-	if o.Count > 0 {
-		cell.Tone = map[litmus.Class]document.Tone{litmus.Interesting: document.Unsure, litmus.Forbidden: document.Bad}[o.Class]
-	}
-	return cell
+	d.Table(t)
+	return d
 }
 
 // conclusions names together the pairings that have the same thing to say.
@@ -106,4 +98,15 @@ func conclusions(results []litmus.Result) (items []string) {
 	return items
 }
 
-func grouped(n uint64) string { return message.NewPrinter(language.BritishEnglish).Sprint(n) }
+// sideBySide turns each thread's statements into rows.
+func sideBySide(threads [][]string) (rows [][]string) {
+	for t, statements := range threads {
+		for i, s := range statements {
+			if i == len(rows) {
+				rows = append(rows, make([]string, len(threads)))
+			}
+			rows[i][t] = s
+		}
+	}
+	return rows
+}

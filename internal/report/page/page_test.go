@@ -68,7 +68,7 @@ func hostilePage(t *testing.T) string {
 	saved := &evidence.File{Lessons: []evidence.Lesson{{
 		Experiment: "store", Code: []lesson.Code{{File: markup, Source: markup}}, Missing: []string{markup},
 		Profile: &perfasm.Analysis{Subject: markup, Regions: []perfasm.Region{{Function: markup, Instructions: []perfasm.Instruction{{Text: markup}}}}},
-		Litmus:  []litmus.Result{{Test: markup, Conclusion: markup, Outcomes: []litmus.Outcome{{Registers: markup, Count: 1, Class: markup}}}},
+		Litmus:  []litmus.Result{{Test: markup, Counts: litmus.Counts{Conclusion: markup, Outcomes: []litmus.Outcome{{Registers: markup, Count: 1, Class: markup}}}}},
 	}}}
 	return render(t, saved, file, file)
 }

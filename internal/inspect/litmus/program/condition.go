@@ -20,13 +20,21 @@ const (
 // A Condition is a test's question about its final states.
 type Condition struct {
 	Quantifier  Quantifier
-	Proposition string
+	Proposition string           // in one spelling, however the file has it
 	Holds       func(State) bool // whether the proposition is true of a state
 }
 
-// A proposition is parsed before the observed variables are sorted, so it reads them by the
-// order in which they were first named.
-type proposition func(value func(named int) uint64) bool
+type proposition = func(State) bool
+
+// connectives go from the loosest to the tightest. As in herd7, that is implication.
+var connectives = []struct {
+	word string
+	join func(a, b bool) bool
+}{
+	{`\/`, func(a, b bool) bool { return a || b }},
+	{`/\`, func(a, b bool) bool { return a && b }},
+	{`=>`, func(a, b bool) bool { return !a || b }},
+}
 
 // condition reads the locations line and the condition, which end the file.
 func (p *parser) condition() {
@@ -39,12 +47,10 @@ func (p *parser) condition() {
 		}
 	}
 	start := p.peek()
-	var text strings.Builder
-	var holds proposition
 	switch {
-	case start.text == "" && len(p.Observed) > 0:
-		p.Condition.Quantifier, holds = ForAll, func(func(int) uint64) bool { return true }
-		text.WriteString("true")
+	case p.at("") && len(p.Observed) > 0:
+		p.Condition.Quantifier = ForAll
+		p.tokens = append([]token{{text: "true"}}, start)
 	case p.at("filter"):
 		fail(start.line, `filter is not covered; join its proposition to the condition with /\`)
 	case p.accept("exists"):
@@ -56,11 +62,11 @@ func (p *parser) condition() {
 	default:
 		fail(start.line, "expected a condition that starts with exists, ~exists or forall, but found %v", p.peek())
 	}
-	if holds == nil {
-		holds = p.disjunction(&text)
-	}
+	var text strings.Builder
+	p.Condition.Holds = p.proposition(0, &text)
+	p.Condition.Proposition = text.String()
 	if p.accept(";"); !p.at("") {
-		fail(p.peek().line, `found %v after the condition; a file holds one test, and a condition is joined by /\, \/ and not`, p.peek())
+		fail(p.peek().line, `found %v after the condition; a file holds one test, and a condition is joined by /\, \/, => and not`, p.peek())
 	}
 	if len(p.Observed) == 0 {
 		fail(start.line, "the condition names no register or cell, so there is nothing to observe")
@@ -70,16 +76,13 @@ func (p *parser) condition() {
 	slices.SortStableFunc(p.Observed, func(a, b View) int {
 		return cmp.Or(cmp.Compare(uint(a.Thread), uint(b.Thread)), cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
-	places := make([]int, len(named))
-	for i, v := range named {
-		places[i] = slices.Index(p.Observed, v)
+	for _, v := range named {
+		p.places = append(p.places, slices.Index(p.Observed, v))
 	}
-	p.Condition.Proposition = text.String()
-	p.Condition.Holds = func(s State) bool { return holds(func(i int) uint64 { return s[places[i]] }) }
 }
 
-// observe reads a location, and returns its index in Observed.
-func (p *parser) observe() int {
+// observe reads a location, and returns it with a function that finds its value in a state.
+func (p *parser) observe() (View, func(State) uint64) {
 	line, known := p.peek().line, len(p.Variables)
 	v := p.location()
 	if v.Index == known {
@@ -87,33 +90,25 @@ func (p *parser) observe() int {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("Line %d names %s, which the test neither declares nor uses, so it is always 0.", line, v.Name))
 	}
 	v.Size, v.Unsigned = min(v.Size, p.Variables[v.Index].Size), p.Variables[v.Index].Unsigned
-	if i := slices.IndexFunc(p.Observed, func(o View) bool { return o.Index == v.Index && o.Size == v.Size }); i >= 0 {
-		return i
+	i := slices.IndexFunc(p.Observed, func(o View) bool { return o.Index == v.Index && o.Size == v.Size })
+	if i < 0 {
+		i, p.Observed = len(p.Observed), append(p.Observed, v)
 	}
-	p.Observed = append(p.Observed, v)
-	return len(p.Observed) - 1
+	return p.Observed[i], func(s State) uint64 { return s[p.places[i]] }
 }
 
-// The three functions below also write what they read to text, in one spelling.
-
-func (p *parser) disjunction(text *strings.Builder) proposition {
-	left := p.conjunction(text)
-	if !p.accept(`\/`) {
+// proposition reads terms that are joined by the connective of this level, or by tighter ones.
+func (p *parser) proposition(level int, text *strings.Builder) proposition {
+	if level == len(connectives) {
+		return p.term(text)
+	}
+	left, c := p.proposition(level+1, text), connectives[level]
+	if !p.accept(c.word) {
 		return left
 	}
-	text.WriteString(` \/ `)
-	right := p.disjunction(text)
-	return func(value func(int) uint64) bool { return left(value) || right(value) }
-}
-
-func (p *parser) conjunction(text *strings.Builder) proposition {
-	left := p.term(text)
-	if !p.accept(`/\`) {
-		return left
-	}
-	text.WriteString(` /\ `)
-	right := p.conjunction(text)
-	return func(value func(int) uint64) bool { return left(value) && right(value) }
+	text.WriteString(" " + c.word + " ")
+	right := p.proposition(level, text)
+	return func(s State) bool { return c.join(left(s), right(s)) }
 }
 
 func (p *parser) term(text *strings.Builder) proposition {
@@ -121,33 +116,46 @@ func (p *parser) term(text *strings.Builder) proposition {
 	case p.accept("not", "~"):
 		text.WriteString("not ")
 		inner := p.term(text)
-		return func(value func(int) uint64) bool { return !inner(value) }
+		return func(s State) bool { return !inner(s) }
 	case p.accept("("):
 		text.WriteString("(")
-		inner := p.disjunction(text)
+		inner := p.proposition(0, text)
 		p.expect(")", `or /\ or \/ in the condition`)
 		text.WriteString(")")
 		return inner
 	case p.accept("true", "false"):
 		text.WriteString(t.lower())
 		truth := t.lower() == "true"
-		return func(func(int) uint64) bool { return truth }
+		return func(State) bool { return truth }
 	}
+	return p.comparison(text)
+}
+
+// comparison reads "x=1", "x!=1" or "0:rax=1:rbx".
+func (p *parser) comparison(text *strings.Builder) proposition {
 	line := p.peek().line
-	i := p.observe()
-	v := p.Observed[i]
-	equal := !p.accept("!=", "<>")
-	if equal && !p.accept("==") {
-		p.expect("=", "or != after "+v.Name)
+	v, value := p.observe()
+	equal, sign := !p.accept("!=", "<>"), "!="
+	if equal {
+		if sign = "="; !p.accept("==") {
+			p.expect("=", "or != after "+v.Name)
+		}
+	}
+	if p.at("[") || p.second().text == ":" {
+		w, other := p.observe()
+		if w.Size != v.Size {
+			fail(line, "%s has %d bits and %s has %d; compare values of one size", v.Name, 8*v.Size, w.Name, 8*w.Size)
+		}
+		if w.Thread == Memory {
+			w.Name = "[" + w.Name + "]" // a bare name would be the cell's address
+		}
+		text.WriteString(v.Name + sign + w.Name)
+		return func(s State) bool { return (value(s) == other(s)) == equal }
 	}
 	want := p.number()
 	if !v.Size.holds(want) {
 		fail(line, "%s has %d bits, so it can never be %d", v.Name, 8*v.Size, int64(want))
 	}
-	want = v.Size.Cut(want)
-	if !equal {
-		v.Name += "!"
-	}
-	text.WriteString(v.Format(want))
-	return func(value func(int) uint64) bool { return (value(i) == want) == equal }
+	text.WriteString(v.Name + sign + v.Number(want))
+	return func(s State) bool { return (value(s) == v.Size.Cut(want)) == equal }
 }

@@ -13,6 +13,8 @@ type parser struct {
 	uses  []usage // for each of Variables
 	// spellings holds how the part of the file being read spells each cell.
 	spellings map[string]string
+	// places holds where each observed variable stands in a State, in the order they were first named.
+	places []int
 }
 
 // Parse reads one test. Its error is an [*Error], unless the text is over the limit.

@@ -44,13 +44,16 @@ type Variable struct {
 	Initial  uint64
 }
 
-// Format writes bits as the variable's value: "x=1".
-func (v Variable) Format(bits uint64) string {
+// Number writes bits as the variable's value.
+func (v Variable) Number(bits uint64) string {
 	if v.Unsigned {
-		return v.Name + "=" + strconv.FormatUint(v.Size.Cut(bits), 10)
+		return strconv.FormatUint(v.Size.Cut(bits), 10)
 	}
-	return v.Name + "=" + strconv.FormatInt(v.Size.Signed(bits), 10)
+	return strconv.FormatInt(v.Size.Signed(bits), 10)
 }
+
+// Format writes bits with the variable's name: "x=1".
+func (v Variable) Format(bits uint64) string { return v.Name + "=" + v.Number(bits) }
 
 // A View is a variable under the name and size that the condition gives it, such as 0:eax for
 // the low half of thread 0's rax.
@@ -69,6 +72,19 @@ func (p *Program) Format(s State) string {
 		parts[i] = p.Observed[i].Format(bits)
 	}
 	return strings.Join(parts, " ")
+}
+
+// Initial returns the variables that do not start at zero, as "x=1" and "0:rax=2".
+func (p *Program) Initial() (values []string) {
+	for _, v := range p.Variables {
+		if v.Thread != Memory {
+			v.Name = fmt.Sprintf("%d:%s", v.Thread, v.Name)
+		}
+		if v.Initial != 0 {
+			values = append(values, v.Format(v.Initial))
+		}
+	}
+	return values
 }
 
 // Code returns the text of each thread's instructions.

@@ -139,7 +139,7 @@ func (s *scanner) number() uint64 {
 	n, err := strconv.ParseUint(digits, base, 64)
 	switch {
 	case t.isName():
-		fail(t.line, "expected a number, but found %v; a value cannot be an address or another variable", t)
+		fail(t.line, "expected a number, but found %v; a value cannot be an address", t)
 	case err != nil, negative && n > 1<<63:
 		fail(t.line, "expected a whole number of at most 64 bits, but found %v", t)
 	case negative:

@@ -79,10 +79,12 @@ func (m *machine) action(before, after state, mv move) string {
 	case !in.Loads():
 		return fmt.Sprintf("P%d sets %s", t, m.value(after, in.Dst.Index))
 	}
-	if value, ok := m.forwarded(before, t, in.Src.Index); ok {
-		return fmt.Sprintf("P%d loads %s from its own buffer", t, m.Variables[in.Src.Index].Format(value))
+	source := "memory"
+	if _, ok := m.forwarded(before, t, in.Src.Index); ok {
+		source = "its own buffer"
 	}
-	return fmt.Sprintf("P%d loads %s from memory", t, m.value(before, in.Src.Index))
+	loaded := m.Variables[in.Src.Index].Format(in.Size.Cut(after[in.Dst.Index]))
+	return fmt.Sprintf("P%d loads %s from %s into %s", t, loaded, source, m.Variables[in.Dst.Index].Name)
 }
 
 func (m *machine) value(s state, variable int) string {
