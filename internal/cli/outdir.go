@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +18,7 @@ import (
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/measure/host"
 	"github.com/fencebench/fencebench/internal/report"
+	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/report/page"
 	"github.com/fencebench/fencebench/internal/results"
 )
@@ -29,16 +32,22 @@ const (
 
 // createResults claims the directory before anything is measured, and refuses one that holds results.
 func createResults(dir string) (*os.File, error) {
+	taken := func(name string) error {
+		return fmt.Errorf("%s exists, from an earlier run or one that is still going, and --out never overwrites results; "+
+			"choose another directory, or move that one away", filepath.Join(dir, name))
+	}
 	for _, name := range []string{resultsFile, evidenceFile, pageFile} {
-		path := filepath.Join(dir, name)
-		if _, err := os.Lstat(path); err == nil {
-			return nil, fmt.Errorf("%s exists, and --out never overwrites results; choose another directory, or move that one away", path)
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return nil, taken(name)
 		}
 	}
 	var file *os.File
 	err := os.MkdirAll(dir, 0o777)
 	if err == nil {
 		file, err = os.OpenFile(filepath.Join(dir, resultsFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if errors.Is(err, fs.ErrExist) { // another run began at the same moment
+			return nil, taken(resultsFile)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; give --out a directory that you can write to", err)
@@ -50,25 +59,57 @@ func createResults(dir string) (*os.File, error) {
 func (a *app) publish(ctx context.Context, cmd *cobra.Command, selected []lab.Experiment, runs []*results.Run, o runOptions) error {
 	r := report.Build(a.experiments, runs)
 	gathered := evidence.Quote(selected, host.Facts(a.experiments))
-	var err error
 	byRun := map[string]*evidence.File{runs[0].Label: gathered}
+	var interrupted, unsaved error
 	if o.out != "" {
 		if o.evidence {
-			if ctx.Err() == nil {
-				fmt.Fprintln(cmd.ErrOrStderr(), "collecting profiles and litmus counts")
-			}
-			for _, e := range selected {
-				gathered.Lesson(e.Name).Collect(ctx, e, runs[0])
-			}
+			interrupted = collect(ctx, gathered, selected, runs[0], cmd.ErrOrStderr())
 		}
-		err = errors.Join(
+		unsaved = errors.Join(
 			save(filepath.Join(o.out, evidenceFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(gathered) }),
 			save(filepath.Join(o.out, pageFile), func(w io.Writer) error { return page.Write(w, r, byRun) }))
-		if err == nil {
-			defer fmt.Fprintf(cmd.ErrOrStderr(), "open %s for the lessons\n", filepath.Join(o.out, pageFile))
-		}
 	}
-	return errors.Join(err, a.writeReport(cmd.OutOrStdout(), o.format.value, r, byRun))
+	if o.summarises(selected) {
+		return errors.Join(interrupted, unsaved, write(cmd.OutOrStdout(), o.format.value, summary(r, o.out, unsaved == nil), r))
+	}
+	if o.out != "" && unsaved == nil {
+		defer fmt.Fprintf(cmd.ErrOrStderr(), "open %s for the lessons\n", filepath.Join(o.out, pageFile))
+	}
+	return errors.Join(interrupted, unsaved, a.writeReport(cmd.OutOrStdout(), o.format.value, r, byRun))
+}
+
+// collect fails only if it is interrupted itself. An earlier interruption has been reported.
+func collect(ctx context.Context, into *evidence.File, selected []lab.Experiment, run *results.Run, progress io.Writer) error {
+	before := ctx.Err()
+	into.Collect(ctx, selected, run, func(n, of int, what string) {
+		fmt.Fprintf(progress, "evidence %d of %d: %s\n", n, of, what)
+	})
+	if before == nil && ctx.Err() != nil {
+		return errors.New("interrupted while collecting evidence; the timings are whole, and the page says what it lacks")
+	}
+	return nil
+}
+
+// summarises reports whether the user asked for the course as a whole, and for nothing in particular.
+func (o runOptions) summarises(selected []lab.Experiment) bool {
+	return o.format.value == "text" && !o.details && !o.named && o.selection.filter == "" &&
+		!slices.ContainsFunc(selected, func(e lab.Experiment) bool { return e.Lesson == "" })
+}
+
+// summary ends by saying where the rest is.
+func summary(r *report.Report, dir string, hasPage bool) document.Document {
+	d := r.Summary()
+	if dir == "" {
+		d.Paragraphf("Nothing was saved. `fencebench run --out DIR` writes the lessons to DIR/%s. "+
+			"`fencebench run --details`, or an experiment's name, prints every claim and case.", pageFile)
+		return d
+	}
+	var rest []string
+	if hasPage {
+		rest = append(rest, "The lessons: open "+filepath.Join(dir, pageFile))
+	}
+	d.List(append(rest, "Every claim and case: `fencebench report` on "+filepath.Join(dir, resultsFile))...)
+	return d
 }
 
 func save(path string, write func(io.Writer) error) error {

@@ -48,7 +48,7 @@ type Part struct {
 // Choices is a table of the ways to do one job, with what each costs and when to use it.
 type Choices struct {
 	Title string
-	// By is a numeric name key, such as "threads". Each of its values in the run is a column.
+	// By is a name key, such as "threads". Each of its values in the run is a column, numbers first.
 	By   string
 	Rows []Choice
 }
@@ -72,6 +72,6 @@ type Plot struct {
 	LogX, LogY bool
 	// BytesPerX, if set, marks where the working set outgrows each cache.
 	BytesPerX int
-	// Shape draws each line against its own best point, beside the listing's scores.
+	// Shape draws the listing's Columns and its scores, each against its own best. It leaves out other cases.
 	Shape bool
 }

@@ -104,7 +104,8 @@ func (r *Report) mixed() bool {
 	return slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Java != r.Runs[0].Java })
 }
 
-func (r *Report) comparisons() document.Document {
+// Comparisons lays out Go against Java, if there are runs of both.
+func (r *Report) Comparisons() document.Document {
 	var d document.Document
 	if !r.mixed() {
 		return d

@@ -2,39 +2,46 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/lab"
-	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-// A Figure is the data of one plot for one run. It has either lines or bars.
+// A Figure is the data of one plot. Its panels all have lines, or all have bars.
 type Figure struct {
-	Title, Run     string
-	XKey           string
-	XLabel, YLabel string
-	LogX, LogY     bool
-	Lines          []Line
-	Bars           []Bar
-	Marks          []Mark
+	Title        string
+	XKey, XLabel string
+	Unit         string // of the values
+	Remark       string // why the unit is not cycles
+	LogX, LogY   bool
+	Panels       []Panel
+}
+
+// A Panel is one machine's part of a figure.
+type Panel struct {
+	Machine string
+	Lines   []Line
+	Bars    []Bar
+	Marks   []Mark
 }
 
 // A Line is a series of values in ascending order of x.
 type Line struct {
 	Label  string
 	X      []float64
-	Y      []results.Estimate
+	Y      []Cost
 	Quoted bool // from the listing, not measured here
 }
 
 // A Bar is one labelled value.
 type Bar struct {
 	Label string
-	results.Estimate
+	Cost
 }
 
 // A Mark is a labelled place on the x axis.
@@ -43,66 +50,135 @@ type Mark struct {
 	X     float64
 }
 
-// Figures returns the experiment's cost in parts and its plots, for each run that has data for them.
-func (r *Report) Figures(e Experiment) []Figure {
-	var figures []Figure
-	for _, run := range r.Runs {
-		f := Figure{Title: "The cost in parts", Run: run.Label, YLabel: results.TimeUnit}
-		for _, p := range e.Parts {
-			if p.Run == run.Label {
-				f.Bars = append(f.Bars, Bar{p.Label, p.Nanos})
+// HasBars reports whether the panels have bars.
+func (f Figure) HasBars() bool { return f.Panels[0].Bars != nil }
+
+// BarLabels lists the labels of every panel's bars, each once.
+func (f Figure) BarLabels() []string {
+	var labels []string
+	for _, p := range f.Panels {
+		for _, b := range p.Bars {
+			if !slices.Contains(labels, b.Label) {
+				labels = append(labels, b.Label)
 			}
 		}
-		figures = append(figures, f)
 	}
-	for _, p := range e.Definition.Plots {
-		for _, run := range r.Runs {
-			figures = append(figures, figure(p, e, run))
-		}
-	}
-	return slices.DeleteFunc(figures, func(f Figure) bool { return f.Lines == nil && f.Bars == nil })
+	return labels
 }
 
-func figure(p lab.Plot, e Experiment, run Run) Figure {
-	unit := cmp.Or(p.Unit, results.TimeUnit)
-	f := Figure{Title: p.Title, Run: run.Label, XKey: p.X, XLabel: cmp.Or(p.XLabel, p.X), YLabel: unit, LogX: p.LogX, LogY: p.LogY}
-	wanted := regexp.MustCompile(p.Cases)
-	for _, c := range e.Cases {
-		value, measured := c.In(run.Label).Metrics[unit]
-		switch {
-		case !measured || !wanted.MatchString(c.Name):
-		case p.X == "":
-			f.Bars = append(f.Bars, Bar{c.Name, value})
-		default:
-			if label, x, ok := splitX(c.Name, p.X); ok {
-				f.Lines = addPoint(f.Lines, label, x, value)
+// Bar returns the panel's bar with the label.
+func (p Panel) Bar(label string) (Bar, bool) {
+	if i := slices.IndexFunc(p.Bars, func(b Bar) bool { return b.Label == label }); i >= 0 {
+		return p.Bars[i], true
+	}
+	return Bar{}, false
+}
+
+func (f *Figure) add(p Panel) {
+	if p.Lines != nil || p.Bars != nil {
+		f.Panels = append(f.Panels, p)
+	}
+}
+
+// Figures returns the experiment's plots and then its cost in parts, as far as the runs have data for them.
+func (r *Report) Figures(e Experiment) []Figure {
+	var figures []Figure
+	for _, p := range e.Definition.Plots {
+		figures = append(figures, r.figure(p, e))
+	}
+	return slices.DeleteFunc(append(figures, r.partsFigure(e)), func(f Figure) bool { return f.Panels == nil })
+}
+
+func (r *Report) partsFigure(e Experiment) Figure {
+	var names []string
+	for _, p := range e.Definition.Parts {
+		names = append(names, p.Case, p.Minus)
+	}
+	f := Figure{Title: "The cost in parts"}
+	f.Unit, f.Remark = r.costUnit(names)
+	for _, run := range r.Runs {
+		panel := Panel{Machine: run.Name}
+		for _, p := range e.Definition.Parts {
+			if cost, ok := partOf(run.source, f.Unit, p); ok && !run.Java {
+				if nanos, _ := partOf(run.source, results.TimeUnit, p); countsCycles(f.Unit) {
+					cost.Nanos = nanos.Value
+				}
+				panel.Bars = append(panel.Bars, Bar{p.Label, cost})
 			}
 		}
-	}
-	shorten(f.Bars, func(b *Bar) *string { return &b.Label })
-	shorten(f.Lines, func(l *Line) *string { return &l.Label })
-	if p.Shape && f.Lines != nil {
-		f.YLabel = "time ÷ its line's best"
-		f.Lines = append(f.Lines, quotedLine(e.Definition.Java, wanted, p.X)...)
-		for _, line := range f.Lines {
-			line.divideByBest()
-		}
-	}
-	for level, size := range run.Caches {
-		if p.BytesPerX > 0 {
-			f.Marks = append(f.Marks, Mark{"L" + strconv.Itoa(level+1), float64(size) / float64(p.BytesPerX)})
-		}
+		f.add(panel)
 	}
 	return f
 }
 
-func splitX(name, key string) (rest string, x float64, ok bool) {
-	rest, value, _ := lab.Cut(name, key)
-	x, err := strconv.ParseFloat(value, 64)
-	return rest, x, err == nil
+func partOf(run *results.Run, unit string, p lab.Part) (Cost, bool) {
+	whole, minus := run.Values(p.Case, unit), run.Values(p.Minus, unit)
+	if whole == nil || minus == nil {
+		cost, ok := costOf(run, unit, p.Case)
+		return cost, ok && p.Minus == ""
+	}
+	return Cost{Estimate: results.Difference(whole, minus, run.Interleaved())}, true
 }
 
-func addPoint(lines []Line, label string, x float64, y results.Estimate) []Line {
+func (r *Report) figure(p lab.Plot, e Experiment) Figure {
+	wanted := regexp.MustCompile(p.Cases)
+	var names []string
+	for _, c := range e.Cases {
+		if wanted.MatchString(c.Name) && c.measured() {
+			names = append(names, c.Name)
+		}
+	}
+	f := Figure{Title: p.Title, XKey: p.X, XLabel: cmp.Or(p.XLabel, p.X), Unit: p.Unit, LogX: p.LogX, LogY: p.LogY}
+	if p.Shape {
+		f.Unit = "cost ÷ its series' best"
+	} else if p.Unit == "" {
+		f.Unit, f.Remark = r.costUnit(names)
+	}
+	series, xs := make([]string, len(names)), make([]float64, len(names))
+	for i, name := range names {
+		series[i], xs[i] = splitX(name, p.X)
+	}
+	series = shortNames(series)
+
+	for _, run := range r.Runs {
+		panel := Panel{Machine: run.Name}
+		for i, name := range names {
+			cost, ok := costOf(run.source, f.Unit, name)
+			if p.Shape {
+				cost, ok = e.shapeOf(run.Label, name)
+			}
+			switch {
+			case !ok:
+			case p.X == "":
+				panel.Bars = append(panel.Bars, Bar{series[i], cost})
+			case !math.IsNaN(xs[i]):
+				panel.Lines = addPoint(panel.Lines, series[i], xs[i], cost)
+			}
+		}
+		if p.Shape && panel.Lines != nil {
+			panel.Lines = append(panel.Lines, e.quotedLine(wanted, p.X)...)
+		}
+		for level, size := range run.Caches {
+			if p.BytesPerX > 0 {
+				panel.Marks = append(panel.Marks, Mark{"L" + strconv.Itoa(level+1), float64(size) / float64(p.BytesPerX)})
+			}
+		}
+		f.add(panel)
+	}
+	return f
+}
+
+// splitX takes the key out of the name. Its value is NaN unless it is a number.
+func splitX(name, key string) (rest string, x float64) {
+	rest, value, _ := lab.Cut(name, key)
+	x, err := strconv.ParseFloat(value, 64)
+	if err != nil {
+		return rest, math.NaN()
+	}
+	return rest, x
+}
+
+func addPoint(lines []Line, label string, x float64, y Cost) []Line {
 	i := slices.IndexFunc(lines, func(l Line) bool { return l.Label == label })
 	if i < 0 {
 		i, lines = len(lines), append(lines, Line{Label: label})
@@ -112,101 +188,46 @@ func addPoint(lines []Line, label string, x float64, y results.Estimate) []Line 
 	return lines
 }
 
-// quotedLine returns the listing's scores that stand beside the plot's cases, with JMH's error as their interval.
-func quotedLine(l lab.Listing, wanted *regexp.Regexp, key string) []Line {
-	var lines []Line
-	for _, s := range l.Scores {
-		i := slices.IndexFunc(s.Cases, wanted.MatchString)
-		if i < 0 {
-			continue
+// shapeOf returns the case's shape as the listing's table has it, so that the two agree.
+func (e Experiment) shapeOf(run, name string) (Cost, bool) {
+	if e.Listing != nil {
+		for _, c := range e.Listing.Go {
+			for _, p := range c.Points {
+				if c.Run == run && p.name == name && p.Shape > 0 {
+					return p.shape(), true
+				}
+			}
 		}
-		if _, x, ok := splitX(s.Cases[i], key); ok {
-			a, b := lab.Score{Value: s.Value - s.Error, Unit: s.Unit}.Nanos(), lab.Score{Value: s.Value + s.Error, Unit: s.Unit}.Nanos()
-			lines = addPoint(lines, "Java, another machine", x, results.Estimate{Value: s.Nanos(), Interval: &results.Interval{Low: min(a, b), High: max(a, b)}})
-			lines[0].Quoted = true
+	}
+	return Cost{}, false
+}
+
+// quotedLine returns the shape of the listing's scores that stand beside the plot's cases.
+func (e Experiment) quotedLine(wanted *regexp.Regexp, key string) []Line {
+	var lines []Line
+	for row, s := range e.Definition.Java.Scores {
+		if i := slices.IndexFunc(s.Cases, wanted.MatchString); i >= 0 {
+			if _, x := splitX(s.Cases[i], key); !math.IsNaN(x) {
+				lines = addPoint(lines, "Java, another machine", x, e.Listing.Scores[row].shape())
+				lines[0].Quoted = true
+			}
 		}
 	}
 	return lines
 }
 
-func (l Line) divideByBest() {
-	best := slices.MinFunc(l.Y, func(a, b results.Estimate) int { return cmp.Compare(a.Value, b.Value) }).Value
-	for i, y := range l.Y {
-		l.Y[i].Value /= best
-		if y.Interval != nil {
-			l.Y[i].Interval = &results.Interval{Low: y.Interval.Low / best, High: y.Interval.High / best}
-		}
-	}
-}
-
-// shorten drops from the labels the parts of a name that they all share.
-func shorten[T any](items []T, label func(*T) *string) {
+// shortNames drops the parts that all the names share.
+func shortNames(names []string) []string {
 	uses := map[string]int{}
-	for i := range items {
-		for part := range strings.SplitSeq(*label(&items[i]), "/") {
+	for _, name := range names {
+		for part := range strings.SplitSeq(name, "/") {
 			uses[part]++
 		}
 	}
-	for i := range items {
-		name := label(&items[i])
-		own := slices.DeleteFunc(strings.Split(*name, "/"), func(part string) bool { return uses[part] == len(items) })
-		*name = cmp.Or(strings.Join(own, "/"), strings.TrimPrefix(*name, lab.Family(*name)+"/"))
+	short := make([]string, len(names))
+	for i, name := range names {
+		own := slices.DeleteFunc(strings.Split(name, "/"), func(part string) bool { return uses[part] == len(names) })
+		short[i] = cmp.Or(strings.Join(own, "/"), strings.TrimPrefix(name, lab.Family(name)+"/"))
 	}
-}
-
-// Table lays out the figure's values.
-func (f Figure) Table() document.Document {
-	t := document.NewTable("", f.YLabel, "95% interval")
-	for _, b := range f.Bars {
-		t.Add(b.Label, number(b.Value), interval(b.Estimate))
-	}
-	if f.Lines != nil {
-		t = f.linesTable()
-	}
-	var d document.Document
-	d.Table(t)
-	return d
-}
-
-// linesTable is upright: it makes rows of the lines or of the places on x, whichever there are more of.
-func (f Figure) linesTable() document.Table {
-	var xs []float64
-	for _, l := range f.Lines {
-		xs = append(xs, l.X...)
-	}
-	slices.Sort(xs)
-	xs = slices.Compact(xs)
-	grid := [][]string{{f.XKey}}
-	for _, x := range xs {
-		grid[0] = append(grid[0], count(x))
-	}
-	for _, l := range f.Lines {
-		row := []string{l.Label}
-		for _, x := range xs {
-			if i, ok := slices.BinarySearch(l.X, x); ok {
-				row = append(row, bracketed(number(l.Y[i].Value), l.Y[i]))
-			} else {
-				row = append(row, absent)
-			}
-		}
-		grid = append(grid, row)
-	}
-	if len(xs) > len(f.Lines) {
-		grid = transpose(grid)
-	}
-	t := document.NewTable(grid[0][0], grid[0][1:]...)
-	for _, row := range grid[1:] {
-		t.Add(row...)
-	}
-	return t
-}
-
-func transpose(grid [][]string) [][]string {
-	out := make([][]string, len(grid[0]))
-	for _, row := range grid {
-		for i, cell := range row {
-			out[i] = append(out[i], cell)
-		}
-	}
-	return out
+	return short
 }

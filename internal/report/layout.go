@@ -13,23 +13,21 @@ import (
 func (r *Report) Document() document.Document {
 	var d document.Document
 	d.Heading(1, "fencebench")
-	d.Append(r.Overview())
+	d.Append(r.findings())
+	d.Append(r.Comparisons())
+	d.Heading(2, "Host")
+	d.Append(r.Hosts())
+	d.List(r.warnings()...)
 	for _, e := range r.Experiments {
 		d.Heading(2, e.Name+": "+e.Title)
-		d.Append(r.PartsTable(e))
+		if parts := r.partsFigure(e); parts.Panels != nil {
+			d.Append(parts.Table())
+		}
 		d.Append(r.ListingTables(e))
 		d.Append(r.CaseTables(e.Cases))
+		d.Append(r.ChoicesTable(e))
 	}
 	d.Append(r.Appendix())
-	return d
-}
-
-// Overview lays out the findings, Go against Java, and the hosts with their warnings.
-func (r *Report) Overview() document.Document {
-	var d document.Document
-	d.Append(r.findings())
-	d.Append(r.comparisons())
-	d.Append(r.hosts())
 	return d
 }
 
@@ -56,6 +54,14 @@ func (f Finding) Needs() string {
 	return fmt.Sprintf("≥ %g×", f.Threshold)
 }
 
+// Short returns the ratio alone, or "" if there is none.
+func (j Judgement) Short() string {
+	if j.Ratio == nil {
+		return ""
+	}
+	return times(j.Ratio.Value)
+}
+
 // Figure returns the ratio and its interval as the report shows them.
 func (j Judgement) Figure() string {
 	if j.Ratio == nil {
@@ -76,7 +82,7 @@ func (r *Report) findings() document.Document {
 		t.Columns = append(t.Columns, document.Column{Title: "Verdict"}, document.Column{Title: "Ratio (95%)"})
 	} else {
 		for _, label := range labels {
-			t.Columns = append(t.Columns, document.Column{Title: label})
+			t.Columns = append(t.Columns, document.Column{Title: r.Name(label)})
 		}
 	}
 	var reasons grouped
@@ -84,10 +90,7 @@ func (r *Report) findings() document.Document {
 		for _, f := range e.Findings {
 			row := []document.Cell{{Text: e.Name + ": " + f.Claim}, {Text: f.Needs()}}
 			for _, label := range labels {
-				j := Judgement{Verdict: Skipped}
-				if i := slices.IndexFunc(f.Runs, func(j Judgement) bool { return j.Run == label }); i >= 0 {
-					j = f.Runs[i]
-				}
+				j := f.in(label)
 				if j.Reason != "" {
 					reasons.add(r.about(label)+string(j.Verdict)+": "+j.Reason, e.Name)
 				}
@@ -116,18 +119,9 @@ func (j Judgement) cells(compact bool) []document.Cell {
 	return []document.Cell{verdict}
 }
 
-// about begins a remark on one run, where there are several.
-func (r *Report) about(label string) string {
-	if len(r.Runs) == 1 {
-		return ""
-	}
-	return label + ": "
-}
-
-func (r *Report) hosts() document.Document {
+// Hosts lays out what each run recorded of its machine.
+func (r *Report) Hosts() document.Document {
 	var d document.Document
-	d.Heading(2, "Host")
-	var warnings grouped
 	for _, run := range r.Runs {
 		var facts []string
 		for _, f := range run.Facts {
@@ -142,21 +136,28 @@ func (r *Report) hosts() document.Document {
 			facts = []string{"nothing recorded"}
 		}
 		d.Paragraphf("%s — %s.", run.Label, strings.Join(facts, "; "))
+	}
+	return d
+}
+
+// warnings makes each remark once, and names the runs that it is about unless it is about them all.
+func (r *Report) warnings() []string {
+	var warnings grouped
+	for _, run := range r.Runs {
 		for _, w := range run.Warnings {
-			warnings.add("Warning: "+w, run.Label)
+			warnings.add("Warning: "+w, run.Name)
 		}
 	}
 	var lines []string
 	if !r.mixed() { // or else they stand beside the ratios that they qualify
 		lines = prefixed("Warning: ", r.Warnings)
 	}
-	d.List(append(lines, warnings.lines(func(labels []string) string {
-		if len(labels) == len(r.Runs) {
+	return append(lines, warnings.lines(func(names []string) string {
+		if len(names) == len(r.Runs) {
 			return ""
 		}
-		return strings.Join(labels, ", ")
-	})...)...)
-	return d
+		return strings.Join(names, ", ")
+	})...)
 }
 
 // grouped gathers the subjects that share a remark, so that it is made once.

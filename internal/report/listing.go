@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/fencebench/fencebench/internal/lab"
@@ -27,16 +28,30 @@ type Score struct {
 	Point
 }
 
-// A Point is a time, and that time against the best of its column. Both are zero if it was not measured.
+// A Point is a cost, and that cost against the best of its column. All is zero if it was not measured.
 type Point struct {
 	Nanos float64 `json:"ns_per_op,omitempty"`
 	Shape float64 `json:"shape,omitempty"`
+
+	name string // of the Go case
+	cost Cost   // in the unit of its column
+	best float64
+}
+
+// shape returns Shape with its interval.
+func (p Point) shape() Cost {
+	e := results.Estimate{Value: p.Shape}
+	if i := p.cost.Interval; i != nil {
+		e.Interval = &results.Interval{Low: i.Low / p.best, High: i.High / p.best}
+	}
+	return Cost{Estimate: e}
 }
 
 // A Column holds one Go point for each score.
 type Column struct {
 	Label  string  `json:"label"`
 	Run    string  `json:"run"`
+	Unit   string  `json:"unit"` // in which the shapes were taken
 	Points []Point `json:"points"`
 }
 
@@ -54,39 +69,49 @@ func listing(l lab.Listing, runs []*results.Run) *Listing {
 	for _, s := range l.Shares {
 		out.Shares = append(out.Shares, Share(s))
 	}
-	for i, p := range shape(l.Scores, lab.Score.Nanos) {
-		s := l.Scores[i]
-		out.Scores = append(out.Scores, Score{s.Row, s.Value, s.Error, s.Unit, p})
+	points := make([]Point, len(l.Scores))
+	for i, s := range l.Scores {
+		a, b := lab.Score{Value: s.Value - s.Error, Unit: s.Unit}.Nanos(), lab.Score{Value: s.Value + s.Error, Unit: s.Unit}.Nanos()
+		points[i].Nanos = s.Nanos()
+		points[i].cost.Estimate = results.Estimate{Value: s.Nanos(), Interval: &results.Interval{Low: min(a, b), High: max(a, b)}}
+	}
+	divideByBest(points)
+	for i, s := range l.Scores {
+		out.Scores = append(out.Scores, Score{s.Row, s.Value, s.Error, s.Unit, points[i]})
 	}
 	for _, run := range runs {
 		for i, label := range l.Columns {
-			points := shape(l.Scores, func(s lab.Score) float64 {
-				if times := run.Times(s.Cases[i]); times != nil {
-					return results.Median(times).Value
-				}
-				return 0
-			})
-			if points != nil {
-				out.Go = append(out.Go, Column{label, run.Label, points})
+			var names []string
+			for _, s := range l.Scores {
+				names = append(names, s.Cases[i])
+			}
+			if measured := (Run{source: run}).measured(names); len(measured) > 0 {
+				out.Go = append(out.Go, column(label, run, run.CostUnit(measured...), names))
 			}
 		}
 	}
 	return out
 }
 
-// shape returns nil if no row has a time.
-func shape(rows []lab.Score, nanos func(lab.Score) float64) []Point {
-	points, best := make([]Point, len(rows)), math.Inf(1)
-	for i, row := range rows {
-		if points[i].Nanos = nanos(row); points[i].Nanos > 0 {
-			best = min(best, points[i].Nanos)
+func column(label string, run *results.Run, unit string, names []string) Column {
+	points := make([]Point, len(names))
+	for i, name := range names {
+		if cost, ok := costOf(run, unit, name); ok {
+			points[i] = Point{Nanos: cmp.Or(cost.Nanos, cost.Value), name: name, cost: cost}
 		}
 	}
-	if math.IsInf(best, 1) {
-		return nil
+	divideByBest(points)
+	return Column{label, run.Label, unit, points}
+}
+
+func divideByBest(points []Point) {
+	best := math.Inf(1)
+	for _, p := range points {
+		if p.cost.Value > 0 {
+			best = min(best, p.cost.Value)
+		}
 	}
-	for i := range points {
-		points[i].Shape = points[i].Nanos / best
+	for i, p := range points {
+		points[i].Shape, points[i].best = p.cost.Value/best, best
 	}
-	return points
 }

@@ -18,16 +18,21 @@ type Report struct {
 	Experiments []Experiment `json:"experiments,omitempty"`
 	Other       []Case       `json:"other,omitempty"` // cases of no experiment
 	GoAndJava   []Comparison `json:"go_and_java,omitempty"`
+
+	timings map[string]lab.Timing // of the experiments' cases
 }
 
 // A Run says where samples come from. Everything else refers to it by its label.
 type Run struct {
 	Label    string         `json:"label"`
+	Name     string         `json:"name"` // what readers call it: its CPU, where that tells it from the others
 	Java     bool           `json:"java,omitempty"`
 	Facts    []results.Fact `json:"facts"`
 	Release  string         `json:"release,omitempty"` // of fencebench
 	Caches   []int          `json:"-"`
 	Warnings []string       `json:"warnings,omitempty"`
+
+	source *results.Run
 }
 
 // An Experiment is what the runs say about one lesson.
@@ -39,21 +44,26 @@ type Experiment struct {
 	Cases    []Case    `json:"cases"`
 	Listing  *Listing  `json:"listing,omitempty"`
 
+	Number     int            `json:"-"` // in teaching order, from 1
 	Definition lab.Experiment `json:"-"`
 }
 
 // Build summarises the runs. It leaves out the experiments that no run mentions.
 func Build(experiments []lab.Experiment, runs []*results.Run) *Report {
 	relabel(runs)
-	r := &Report{Version: 1, Warnings: hostWarnings(runs), GoAndJava: compare(runs)}
+	r := &Report{Version: 1, Warnings: hostWarnings(runs), GoAndJava: compare(runs), timings: map[string]lab.Timing{}}
 	for _, run := range runs {
 		r.Runs = append(r.Runs, Run{
 			Label: run.Label, Java: run.Java(), Facts: run.Facts, Release: run.Note(results.Version, ""),
-			Caches: run.Caches(), Warnings: runWarnings(run),
+			Caches: run.Caches(), Warnings: runWarnings(run), source: run,
 		})
 	}
+	nameMachines(r.Runs)
 	unclaimed := caseNames(runs)
-	for _, e := range experiments {
+	for i, e := range experiments {
+		for _, c := range e.Cases {
+			r.timings[c.Name] = c.Timing
+		}
 		var own []string
 		own, unclaimed = claim(e, unclaimed)
 		if len(own) == 0 {
@@ -63,7 +73,7 @@ func Build(experiments []lab.Experiment, runs []*results.Run) *Report {
 			return !slices.ContainsFunc(own, func(name string) bool { return measure(run, name) != nil })
 		})
 		r.Experiments = append(r.Experiments, Experiment{
-			Name: e.Name, Title: e.Title, Definition: e, Cases: summarise(own, involved),
+			Name: e.Name, Title: e.Title, Number: i + 1, Definition: e, Cases: summarise(own, involved),
 			Findings: findings(e.Claims, goRuns(involved)), Parts: parts(e.Parts, goRuns(involved)),
 			Listing: listing(e.Java, goRuns(involved)),
 		})

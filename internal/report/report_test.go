@@ -122,8 +122,8 @@ func wantText(t *testing.T, r *Report, phrases ...string) {
 func TestShapesPartsAndFigures(t *testing.T) {
 	r := Build(toy, read(t, "f", toyFile+steady("Mine", 7)))
 	wantText(t, r, "one 5.000 ± 0.000 200 2.00× 10.0 1.00×", "two 10.000 ± 0.000 100 1.00× 30.0 3.00×",
-		"the second 20.0 20.0–20.0", "Other benchmarks", "Mine 7.00", "not interleaved")
-	f := r.Figures(r.Experiments[0])[1]
+		"the second 20.0 (20.0–20.0)", "Other benchmarks", "Mine 7.00", "not interleaved")
+	f := r.Figures(r.Experiments[0])[0].Panels[0]
 	if len(f.Lines) != 2 || f.Lines[0].Y[1].Value != 3 || f.Lines[1].Y[0].Value != 2 || len(f.Marks) != 1 || f.Marks[0] != (Mark{"L1", 2048}) {
 		t.Errorf("figure %+v", f)
 	}
@@ -144,7 +144,7 @@ func TestGoBesideJava(t *testing.T) {
 func TestSeveralFiles(t *testing.T) {
 	other := strings.Replace(toyFile, "cpu: X", "cpu: X\ncpu-model: 2", 1)
 	r := Build(toy, append(read(t, "f", "cpu-model: 1\n"+toyFile), read(t, "f", other)...))
-	wantText(t, r, "different CPUs (1; 2)", "ns/op (95%) f f (2)")
+	wantText(t, r, "different CPUs (1; 2)", "ns/op (95%) X 1 X 2")
 	if same := Build(toy, append(read(t, "a", toyFile), read(t, "b", toyFile)...)); same.Warnings != nil {
 		t.Errorf("one CPU gives %v", same.Warnings)
 	}

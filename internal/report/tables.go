@@ -25,7 +25,7 @@ func (r *Report) CaseTables(cases []Case) document.Document {
 				remarks.add(r.about(m.Run)+"Failed: "+m.Failed, c.Name)
 			}
 		}
-		if slices.ContainsFunc(c.Runs, func(m Measurement) bool { return m.Samples > 0 }) {
+		if c.measured() {
 			family := tableOf(c.Name)
 			if members[family] == nil {
 				families = append(families, family)
@@ -35,14 +35,27 @@ func (r *Report) CaseTables(cases []Case) document.Document {
 	}
 	var d document.Document
 	for _, family := range families {
-		if labels := r.labelsOf(members[family]); len(labels) == 1 {
-			d.Table(oneRunTable(r.about(labels[0]), family, members[family], labels[0]))
+		var names []string
+		var rows []costRow
+		for _, c := range members[family] {
+			names, rows = append(names, c.Name), append(rows, costRow{strings.TrimPrefix(c.Name, family), []string{c.Name}})
+		}
+		unit, why := r.costUnit(names)
+		if _, ours := r.timings[names[0]]; ours && why != "" {
+			remarks.add(why, tableTitle(family))
+		}
+		if runs := r.runsOf(names); len(runs) == 1 {
+			d.Table(oneRunTable(r.about(runs[0].Label), family, unit, members[family], runs[0]))
 		} else {
-			d.Table(sideBySideTable(family, members[family], labels))
+			d.Table(r.costTable(tableTitle(family), unit, rows))
 		}
 	}
 	d.List(remarks.lines(abridge)...)
 	return d
+}
+
+func (c Case) measured() bool {
+	return slices.ContainsFunc(c.Runs, func(m Measurement) bool { return m.Samples > 0 })
 }
 
 // tableOf returns the family, or the class of a Java benchmark. Names of one part share a table.
@@ -63,84 +76,45 @@ func abridge(names []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }
 
-// labelsOf lists the runs that measured any of the cases.
-func (r *Report) labelsOf(cases []Case) []string {
-	var labels []string
-	for _, run := range r.Runs {
-		if slices.ContainsFunc(cases, func(c Case) bool { return c.In(run.Label).Samples > 0 }) {
-			labels = append(labels, run.Label)
-		}
-	}
-	return labels
-}
-
 // maxExtras bounds a table's columns of extra metrics; the JSON has them all.
 const maxExtras = 12
 
-func oneRunTable(prefix, family string, cases []Case, label string) document.Table {
+func oneRunTable(prefix, family, costUnit string, cases []Case, run Run) document.Table {
+	units := slices.Compact([]string{costUnit, results.TimeUnit})
 	var extras []string
 	for _, c := range cases {
-		m := c.In(label)
+		m := c.In(run.Label)
 		for _, unit := range m.Units {
-			if unit != results.TimeUnit && m.Metrics[unit].Value != 0 && len(extras) < maxExtras && !slices.Contains(extras, unit) {
+			telling := m.Metrics[unit].Value != 0 || run.source.Times(c.Name) == nil
+			if !slices.Contains(units, unit) && telling && len(extras) < maxExtras && !slices.Contains(extras, unit) {
 				extras = append(extras, unit)
 			}
 		}
 	}
 	slices.Sort(extras)
-	t := document.NewTable(prefix+tableTitle(family), append([]string{results.TimeUnit, "95% interval", "slowest", "n"}, extras...)...)
+	t := document.NewTable(prefix+tableTitle(family), slices.Concat(units[:1], []string{"95% interval"}, units[1:], []string{"slowest ns", "n"}, extras)...)
 	for _, c := range cases {
-		m := c.In(label)
+		m := c.In(run.Label)
 		if m.Samples == 0 {
 			continue
 		}
-		time := m.Metrics[results.TimeUnit]
-		row := []string{strings.TrimPrefix(c.Name, family) + m.mark(), number(time.Value), interval(time), number(m.Slowest), fmt.Sprint(m.Samples)}
-		for _, unit := range extras {
+		cell := func(unit string, format func(float64) string) string {
 			if e, ok := m.Metrics[unit]; ok {
-				row = append(row, count(e.Value))
-			} else {
-				row = append(row, absent)
+				return format(e.Value)
 			}
+			return absent
+		}
+		row := []string{strings.TrimPrefix(c.Name, family) + run.mark(c.Name), cell(costUnit, number), interval(m.Metrics[costUnit])}
+		if countsCycles(costUnit) {
+			row = append(row, cell(results.TimeUnit, number))
+		}
+		row = append(row, cell(results.TimeUnit, func(float64) string { return number(m.Slowest) }), fmt.Sprint(m.Samples))
+		for _, unit := range extras {
+			row = append(row, cell(unit, count))
 		}
 		t.Add(row...)
 	}
 	return t
-}
-
-func (m Measurement) mark() string {
-	if m.Disturbed != "" {
-		return " (disturbed)"
-	}
-	return ""
-}
-
-func sideBySideTable(family string, cases []Case, labels []string) document.Table {
-	t := document.NewTable(tableTitle(family)+", ns/op (95%)", labels...)
-	for _, c := range cases {
-		row := []string{strings.TrimPrefix(c.Name, family)}
-		for _, label := range labels {
-			if m := c.In(label); m.Samples > 0 {
-				time := m.Metrics[results.TimeUnit]
-				row = append(row, bracketed(number(time.Value), time)+m.mark())
-			} else {
-				row = append(row, absent)
-			}
-		}
-		t.Add(row...)
-	}
-	return t
-}
-
-// PartsTable lays out the experiment's cost in parts.
-func (r *Report) PartsTable(e Experiment) document.Document {
-	t := document.NewTable("The cost in parts", results.TimeUnit, "95% interval")
-	for _, p := range e.Parts {
-		t.Add(r.about(p.Run)+p.Label, number(p.Nanos.Value), interval(p.Nanos))
-	}
-	var d document.Document
-	d.Table(t)
-	return d
 }
 
 // ListingTables lays out the published Java figures, with their credit, beside Go's.
@@ -153,7 +127,7 @@ func (r *Report) ListingTables(e Experiment) document.Document {
 	d.Paragraphf("Published Java run, from another machine: %s. %s. Source: %s.", l.Title, l.Machine, l.Source)
 	if len(l.Scores) > 0 {
 		d.Table(r.scoresTable(l))
-		d.Paragraphf("Times are ns/op, each with its shape (×) against the best of its column. Compare shapes across machines, not times.")
+		d.Paragraphf("Each cost is followed by its shape (×), which is the cost against the best of its column. Java ran on another machine, so compare shapes, not times.")
 	}
 	shares := document.NewTable("The fence of", "Samples after it")
 	for _, s := range l.Shares {
@@ -164,9 +138,9 @@ func (r *Report) ListingTables(e Experiment) document.Document {
 }
 
 func (r *Report) scoresTable(l *Listing) document.Table {
-	titles := []string{"Java " + l.Scores[0].Unit, "Java"}
+	titles := []string{"Java's score, " + l.Scores[0].Unit, "Java, " + results.TimeUnit}
 	for _, c := range l.Go {
-		titles = append(titles, r.about(c.Run)+"Go: "+c.Label)
+		titles = append(titles, r.about(c.Run)+"Go: "+c.Label+", "+c.Unit)
 	}
 	t := document.NewTable("Listing's row", titles...)
 	for i, s := range l.Scores {
@@ -183,5 +157,5 @@ func (p Point) cell() string {
 	if p.Nanos == 0 {
 		return absent
 	}
-	return number(p.Nanos) + "  " + times(p.Shape)
+	return p.cost.Short() + "  " + times(p.Shape)
 }

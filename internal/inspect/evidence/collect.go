@@ -2,7 +2,9 @@ package evidence
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/fencebench/fencebench/internal/inspect/litmus"
@@ -11,7 +13,14 @@ import (
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-const litmusTime = 2 * time.Second
+// MaxTime is the longest that Collect takes.
+const MaxTime = 12 * time.Second
+
+// What each kind of step takes if there is time enough. When there is not, all shrink alike.
+const (
+	profileTime = 2 * time.Second
+	litmusTime  = 1200 * time.Millisecond
+)
 
 // Quote starts a file with the code of each experiment.
 func Quote(experiments []lab.Experiment, facts []results.Fact) *File {
@@ -22,17 +31,67 @@ func Quote(experiments []lab.Experiment, facts []results.Fact) *File {
 	return f
 }
 
-// Collect adds the experiment's profile and litmus counts. What cannot be had is noted in their place.
-func (l *Lesson) Collect(ctx context.Context, e lab.Experiment, run *results.Run) {
-	var err error
+// A step collects one piece of a lesson's evidence.
+type step struct {
+	lesson  *Lesson
+	what    string
+	wants   time.Duration
+	collect func(ctx context.Context, budget time.Duration) error
+}
+
+// Collect adds the evidence of each experiment that the file quotes. What cannot be had is noted in its place.
+// It calls progress before each step, and counts them from 1.
+func (f *File) Collect(ctx context.Context, experiments []lab.Experiment, run *results.Run, progress func(n, of int, what string)) {
+	var steps []step
+	for _, e := range experiments {
+		steps = append(steps, f.Lesson(e.Name).steps(e, run)...)
+	}
+	perform(ctx, steps, MaxTime, progress)
+}
+
+func (l *Lesson) steps(e lab.Experiment, run *results.Run) []step {
+	var steps []step
 	if e.Profile != "" {
-		if l.Profile, err = profile(ctx, e, run, time.Second); err != nil {
-			l.Missing = append(l.Missing, fmt.Sprintf("There is no profile of %s: %v.", e.Profile, err))
-		}
+		steps = append(steps, step{l, "profile of " + e.Profile, profileTime, func(ctx context.Context, budget time.Duration) (err error) {
+			l.Profile, err = profile(ctx, e, run, budget*3/4) // the rest is for reading the samples
+			return err
+		}})
 	}
 	if e.Litmus != nil {
-		if l.Litmus, err = litmus.Run(ctx, e.Litmus, litmusTime); err != nil {
-			l.Missing = append(l.Missing, fmt.Sprintf("There are no litmus counts: %v.", err))
+		steps = append(steps, step{l, "litmus count of " + strings.Join(e.Litmus, " and "), litmusTime, func(ctx context.Context, budget time.Duration) (err error) {
+			l.Litmus, err = litmus.Run(ctx, e.Litmus, budget)
+			return err
+		}})
+	}
+	return steps
+}
+
+// perform shares out the time that is left before each step, so that one step's overrun is borne by all the rest.
+func perform(ctx context.Context, steps []step, limit time.Duration, progress func(n, of int, what string)) {
+	planned := time.Now().Add(limit * 88 / 100)
+	// A step needs a moment to stop.
+	ctx, cancel := context.WithTimeout(ctx, limit*97/100)
+	defer cancel()
+	var wanted time.Duration
+	for _, s := range steps {
+		wanted += s.wants
+	}
+	for i, s := range steps {
+		err := ctx.Err()
+		if err == nil {
+			progress(i+1, len(steps), s.what)
+			share := min(1, max(0.1, float64(time.Until(planned))/float64(wanted)))
+			err = s.collect(ctx, time.Duration(share*float64(s.wants)))
 		}
+		wanted -= s.wants
+		switch {
+		case err == nil:
+			continue
+		case errors.Is(ctx.Err(), context.Canceled):
+			err = errors.New("the run was interrupted")
+		case ctx.Err() != nil:
+			err = fmt.Errorf("the time for evidence ran out; `fencebench run %s --out DIR` gives all of it to this lesson", s.lesson.Experiment)
+		}
+		s.lesson.Missing = append(s.lesson.Missing, fmt.Sprintf("There is no %s: %v.", s.what, err))
 	}
 }

@@ -3,7 +3,6 @@ package chart
 
 import (
 	"image/color"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -18,45 +17,79 @@ import (
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-// Sizes, in points. The width suits a phone, and the page scales it up.
+// A Size is the shape that a plot is drawn in. The page scales it, and its text with it.
+type Size struct{ width, height vg.Length }
+
+// The sizes, in points.
+var (
+	Phone = Size{310, 230}
+	Wide  = Size{660, 270}
+)
+
 const (
-	width      = 340
-	lineHeight = 200
-	rowHeight  = 15
-	fontSize   = 10
+	rowHeight = 16
+	fontSize  = 11
 )
 
 var (
 	// ink is replaced by the page's own text colour, so that a plot follows dark mode.
 	ink   = color.RGBA{1, 1, 1, 255}
 	faint = color.NRGBA{128, 128, 128, 70}
-	// palette is Okabe and Ito's, for colour-blind readers. Markers differ as well, for print.
-	palette = []color.Color{
-		color.RGBA{0x00, 0x72, 0xb2, 255}, color.RGBA{0xe6, 0x9f, 0x00, 255}, color.RGBA{0x00, 0x9e, 0x73, 255},
-		color.RGBA{0xcc, 0x79, 0xa7, 255}, color.RGBA{0xd5, 0x5e, 0x00, 255}, color.RGBA{0x56, 0xb4, 0xe9, 255},
-	}
-	markers = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
-	sans    = font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize}
+	sans  = font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize}
 )
 
-// SVG draws the figure as an svg element.
-func SVG(f report.Figure) (string, error) {
+// Bars draws the bars of all the figure's machines in one svg element.
+func Bars(f report.Figure, size Size, styles Styles) (string, error) {
 	p, legend := newPlot(), newLegend()
-	height, legendHeight := vg.Length(lineHeight), vg.Length(rowHeight*len(f.Lines))
-	var err error
-	if f.Lines != nil {
-		err = drawLines(p, &legend, f)
-	} else {
-		height = vg.Length(45 + (rowHeight+5)*len(f.Bars))
-		err = drawBars(p, f)
-	}
-	if err != nil {
+	if err := drawBars(p, f, size, styles); err != nil {
 		return "", err
 	}
-	svg := vgsvg.New(width, height+legendHeight)
+	var entries []string
+	for _, panel := range f.Panels {
+		if len(f.Panels) > 1 {
+			legend.Add(panel.Machine, &plotter.BarChart{Color: styles.colour(panel.Machine), LineStyle: draw.LineStyle{Color: color.Transparent}})
+			entries = append(entries, panel.Machine)
+		}
+	}
+	size.height = 42 + groupHeight(f)*vg.Length(len(f.BarLabels()))
+	return render(p, legend, entries, size)
+}
+
+// Lines draws one machine's lines as an svg element, on the scale that all the figure's machines share.
+func Lines(f report.Figure, panel report.Panel, size Size, styles Styles) (string, error) {
+	p, legend := newPlot(), newLegend()
+	if err := drawLines(p, &legend, f, panel, styles); err != nil {
+		return "", err
+	}
+	var entries []string
+	for _, l := range panel.Lines {
+		entries = append(entries, l.Label)
+	}
+	return render(p, legend, entries, size)
+}
+
+// render puts the legend beside the plot where there is room, and else below it.
+func render(p *plot.Plot, legend plot.Legend, entries []string, size Size) (string, error) {
+	var beside, below vg.Length
+	for _, entry := range entries {
+		beside = max(beside, legend.TextStyle.Width(entry)+2*legend.ThumbnailWidth)
+	}
+	if rows := vg.Length(rowHeight * len(entries)); beside > size.width/3 || rows > size.height || size == Phone {
+		beside, below = 0, rows
+	}
+	svg := vgsvg.New(size.width, size.height+below)
 	canvas := draw.New(svg)
-	p.Draw(draw.Crop(canvas, 0, -8, legendHeight+2, -4))
-	legend.Draw(draw.Crop(canvas, 40, 0, 0, -height))
+	p.Draw(draw.Crop(canvas, 2, -beside-8, below+4, -4))
+	if beside > 0 {
+		legend.Draw(draw.Crop(canvas, size.width-beside+6, 0, 0, -4))
+	} else {
+		legend.Draw(draw.Crop(canvas, 6, 0, 0, -size.height))
+	}
+	return element(svg)
+}
+
+// element returns the drawing as it goes into a page.
+func element(svg *vgsvg.Canvas) (string, error) {
 	var out strings.Builder
 	if _, err := svg.WriteTo(&out); err != nil {
 		return "", err
@@ -95,31 +128,4 @@ func errorsOf(e results.Estimate) struct{ Low, High float64 } {
 		return struct{ Low, High float64 }{}
 	}
 	return struct{ Low, High float64 }{e.Value - e.Interval.Low, e.Interval.High - e.Value}
-}
-
-func drawBars(p *plot.Plot, f report.Figure) error {
-	var labels []string
-	var values plotter.Values
-	var spans struct {
-		plotter.XYs
-		plotter.XErrors
-	}
-	for _, b := range slices.Backward(f.Bars) { // the y axis runs upward
-		spans.XYs, spans.XErrors = append(spans.XYs, plotter.XY{X: b.Value, Y: float64(len(labels))}), append(spans.XErrors, errorsOf(b.Estimate))
-		labels, values = append(labels, b.Label), append(values, b.Value)
-	}
-	bars, err := plotter.NewBarChart(values, rowHeight-2)
-	if err != nil {
-		return err
-	}
-	bars.Horizontal, bars.Color, bars.LineStyle.Width = true, palette[5], 0
-	intervals, err := plotter.NewXErrorBars(spans)
-	if err != nil {
-		return err
-	}
-	intervals.Color = ink
-	p.Add(&plotter.Grid{Vertical: draw.LineStyle{Color: faint, Width: 0.5}}, bars, intervals)
-	p.NominalY(labels...)
-	p.X.Label.Text, p.X.Tick.Marker = f.YLabel, plainTicks
-	return nil
 }

@@ -15,16 +15,15 @@ import (
 
 var dashed = []vg.Length{4, 3}
 
-func drawLines(p *plot.Plot, legend *plot.Legend, f report.Figure) error {
+func drawLines(p *plot.Plot, legend *plot.Legend, f report.Figure, panel report.Panel, styles Styles) error {
 	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: faint, Width: 0.5}})
-	var xs []float64
-	for i, l := range f.Lines {
+	for _, l := range panel.Lines {
 		var points struct {
 			plotter.XYs
 			plotter.YErrors
 		}
 		for j, y := range l.Y {
-			points.XYs, points.YErrors = append(points.XYs, plotter.XY{X: l.X[j], Y: y.Value}), append(points.YErrors, errorsOf(y))
+			points.XYs, points.YErrors = append(points.XYs, plotter.XY{X: l.X[j], Y: y.Value}), append(points.YErrors, errorsOf(y.Estimate))
 		}
 		line, dots, err := plotter.NewLinePoints(points)
 		if err != nil {
@@ -34,30 +33,46 @@ func drawLines(p *plot.Plot, legend *plot.Legend, f report.Figure) error {
 		if err != nil {
 			return err
 		}
-		line.Color, line.Width, dots.Shape, dots.Radius = palette[i%len(palette)], 1.4, markers[i%len(markers)], 2.6
+		line.Color, line.Width, dots.Shape, dots.Radius = styles.colour(l.Label), 1.8, styles.marker(l.Label), 3.2
 		if l.Quoted {
-			line.Color, line.Dashes = ink, dashed
+			line.Color, line.Dashes, dots.Shape = ink, dashed, draw.CrossGlyph{}
 		}
 		dots.Color, intervals.Color = line.Color, line.Color
 		p.Add(line, intervals, dots)
 		legend.Add(l.Label, line, dots)
-		xs = append(xs, l.X...)
 	}
+	setScales(p, f)
+	return drawMarks(p, panel.Marks)
+}
 
-	p.X.Label.Text, p.Y.Label.Text = f.XLabel, f.YLabel
+// setScales makes the axes cover the lines of every machine.
+func setScales(p *plot.Plot, f report.Figure) {
+	var xs, ys []float64
+	for _, panel := range f.Panels {
+		for _, l := range panel.Lines {
+			xs = append(xs, l.X...)
+			for _, y := range l.Y {
+				reach := errorsOf(y.Estimate)
+				ys = append(ys, y.Value-reach.Low, y.Value+reach.High)
+			}
+		}
+	}
+	const logarithmic = " (log scale)"
 	slices.Sort(xs)
-	p.X.Tick.Marker, p.Y.Tick.Marker = ticksAt(slices.Compact(xs), f.LogX), plainTicks
+	xs = slices.Compact(xs)
+	logX := f.LogX && xs[0] > 0
+	p.X.Label.Text, p.X.Min, p.X.Max, p.X.Tick.Marker = f.XLabel, xs[0], xs[len(xs)-1], ticksAt(xs, logX)
 	// A single point would leave an axis without a range, and the default one reaches zero.
-	if f.LogX && p.X.Min > 0 {
-		p.X.Scale, p.X.Min, p.X.Max = plot.LogScale{}, p.X.Min/1.2, p.X.Max*1.2
+	if logX {
+		p.X.Label.Text, p.X.Scale, p.X.Min, p.X.Max = f.XLabel+logarithmic, plot.LogScale{}, p.X.Min/1.2, p.X.Max*1.2
 	}
-	if f.LogY && p.Y.Min > 0 {
-		p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
-		p.Y.Min, p.Y.Max = math.Pow(10, math.Floor(math.Log10(p.Y.Min))), p.Y.Max*1.2
+	low, high := slices.Min(ys), slices.Max(ys)
+	if f.LogY && low > 0 {
+		p.Y.Label.Text, p.Y.Scale, p.Y.Tick.Marker = f.Unit+logarithmic, plot.LogScale{}, plot.LogTicks{Prec: -1}
+		p.Y.Min, p.Y.Max = math.Pow(10, math.Floor(math.Log10(low))), high*1.2
 	} else {
-		p.Y.Min, p.Y.Max = min(0, p.Y.Min), p.Y.Max*1.1
+		p.Y.Label.Text, p.Y.Min, p.Y.Max, p.Y.Tick.Marker = f.Unit, min(0, low), max(0, high*1.1), plainTicks
 	}
-	return drawMarks(p, f.Marks)
 }
 
 func drawMarks(p *plot.Plot, marks []report.Mark) error {

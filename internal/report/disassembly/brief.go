@@ -27,9 +27,6 @@ func Brief(a *perfasm.Analysis, cost Cost) document.Document {
 	return d
 }
 
-// Compact is Brief as text, without costs.
-func Compact(a *perfasm.Analysis) string { return Brief(a, Cost{}).Text(false) }
-
 // briefRows gives one row to each instruction that is kept, and one to each gap between them.
 func briefRows(p payer, costs []string) []row {
 	all := p.region.Instructions

@@ -43,13 +43,17 @@ func (l list) html() string {
 	return "<ul>" + out.String() + "</ul>"
 }
 
-var trailingInterval = regexp.MustCompile(` (\([-+\d.e]+(?:–| to )[-+\d.e]+\))$`)
+var aside = regexp.MustCompile(` (\([-+\d.e]+(?:–| to )[-+\d.e]+\)|= [-+\d.e]+ ns)`)
 
-// breakable lets a narrow column break a benchmark's name at its slashes, and keeps an interval whole.
+// breakable lets a narrow column break a benchmark's name at its slashes, and keeps an interval or a time whole.
 func breakable(escaped string) string {
-	return trailingInterval.ReplaceAllString(strings.ReplaceAll(escaped, "/", "/<wbr>"), " <small>$1</small>")
+	return aside.ReplaceAllString(strings.ReplaceAll(escaped, "/", "/<wbr>"), " <small>$1</small>")
 }
 
+// The most columns that fit across a phone, and across a sheet of paper.
+const phoneColumns, paperColumns = 2, 9
+
+// html repeats each column's title in its cells, for the page to show where it stacks them.
 func (t Table) html() string {
 	class := func(column int, tone Tone) string {
 		if t.Columns[column].Numeric {
@@ -57,8 +61,18 @@ func (t Table) html() string {
 		}
 		return string(tone)
 	}
+	size := "narrow"
+	if len(t.Columns) > paperColumns {
+		size = "stacked"
+	} else if len(t.Columns) > phoneColumns {
+		size = "wide"
+	}
 	var out strings.Builder
-	out.WriteString(`<div class="scroll" tabindex="0"><table><thead><tr>`)
+	fmt.Fprintf(&out, `<div class="table %s"><table>`, size)
+	if t.Caption != "" {
+		out.WriteString("<caption>" + escapeHTML(t.Caption) + "</caption>")
+	}
+	out.WriteString("<thead><tr>")
 	for i, c := range t.Columns {
 		fmt.Fprintf(&out, `<th class="%s">%s</th>`, class(i, ""), escapeHTML(c.Title))
 	}
@@ -66,7 +80,7 @@ func (t Table) html() string {
 	for _, row := range t.Rows {
 		out.WriteString("<tr>")
 		for i, c := range row {
-			fmt.Fprintf(&out, `<td class="%s">%s</td>`, class(i, c.Tone), breakable(escapeHTML(c.Text)))
+			fmt.Fprintf(&out, `<td class="%s" data-column="%s">%s</td>`, class(i, c.Tone), escapeHTML(t.Columns[i].Title), breakable(escapeHTML(c.Text)))
 		}
 		out.WriteString("</tr>\n")
 	}

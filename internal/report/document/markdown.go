@@ -62,6 +62,9 @@ func (t Table) markdown() string {
 		}
 	}
 	lines := []string{line(titles), line(rules)}
+	if t.Caption != "" {
+		lines = append([]string{paragraph(t.Caption).markdown(), ""}, lines...)
+	}
 	for _, row := range t.Rows {
 		cells := make([]string, len(row))
 		for i, c := range row {

@@ -77,7 +77,7 @@ func (t Table) text(colour bool) string {
 		}
 		parts = append(parts, t.render(columns, widths, colour))
 	}
-	return strings.Join(parts, "\n\n")
+	return strings.TrimPrefix(wrap(t.Caption, Width)+"\n", "\n") + strings.Join(parts, "\n\n")
 }
 
 // widths gives each column the room it wants, then takes it back from the widest until the table fits.
@@ -87,6 +87,9 @@ func (t Table) widths() []int {
 		widths[i] = max(1, min(titleWidth, text.StringWidth(plaintext.Line(c.Title))))
 		for _, row := range t.Rows {
 			widths[i] = max(widths[i], min(Width, text.StringWidth(plaintext.Line(row[i].Text))))
+		}
+		if c.Width > 0 {
+			widths[i] = min(widths[i], c.Width)
 		}
 		total += gap + widths[i]
 	}

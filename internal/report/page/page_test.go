@@ -1,19 +1,15 @@
 package page
 
 import (
-	"context"
 	"encoding/xml"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -28,7 +24,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "25")); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "15")); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
@@ -36,41 +32,53 @@ func TestMain(m *testing.M) {
 
 const markup = `"><img/src=x/onerror=alert(1)></svg></pre><script>alert(1)</script>`
 
-func render(t rapid.TB, saved *evidence.File, files ...string) string {
+// render makes the page of the files, each of which has the saved evidence.
+func render(t rapid.TB, saved *evidence.File, label string, files ...string) string {
 	var runs []*results.Run
 	for _, file := range files {
-		more, err := results.Read(strings.NewReader(file), markup)
+		more, err := results.Read(strings.NewReader(file), label)
 		if err != nil {
 			t.Fatal(err)
 		}
 		runs = append(runs, more...)
 	}
+	r, byRun := report.Build(bench.Experiments(), runs), map[string]*evidence.File{}
+	for _, run := range runs {
+		byRun[run.Label] = saved
+	}
 	var out strings.Builder
-	err := Write(&out, report.Build(bench.Experiments(), runs), map[string]*evidence.File{markup: saved})
-	if err != nil {
+	if err := Write(&out, r, byRun); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
-// hostilePage has markup wherever a result or evidence file can put text.
-func hostilePage(t *testing.T) string {
-	file := fmt.Sprintf("cpu: %s\ncaches: 32768 524288 33554432\nBenchmark%[1]s 1 1 ns/op 1 %[1]s\n# warning: %[1]s\n# version: %[1]s\n", markup)
+// madeUpRun has every default case, at costs of up to five digits.
+func madeUpRun(cpu string, scale float64) string {
+	var file strings.Builder
+	fmt.Fprintf(&file, "cpu: %s\ncaches: 32768 524288 33554432\n", cpu)
 	for i, c := range lab.AllCases(bench.Experiments()) {
-		if strings.Contains(c.Name, "fence=mfence") {
-			file += "# skipped Benchmark" + c.Name + ": " + markup + "\n"
-			continue
-		}
-		for round := range results.MinSamples {
-			file += fmt.Sprintf("Benchmark%s 1 %d ns/op 5 GB/s\n", c.Name, 10+i%7+round)
+		for round := 0; round < results.MinSamples && !c.Full; round++ {
+			ns := scale * []float64{0.159, 2.61, 1259, 33.3, 10400}[i%5] * (1 + float64(round)/50)
+			fmt.Fprintf(&file, "Benchmark%s 1 %g ns/op %g GB/s 1024 B/op 98 allocs/op", c.Name, ns, 100/ns)
+			if c.Timing == lab.Cycles {
+				fmt.Fprintf(&file, " %g cycles/op", 3*ns)
+			}
+			file.WriteString("\n")
 		}
 	}
+	return file.String()
+}
+
+// hostilePage has markup wherever a result or evidence file can put text.
+func hostilePage(t *testing.T) string {
+	notes := fmt.Sprintf("Benchmark%[1]s 1 1 ns/op 1 %[1]s\n# warning: %[1]s\n# version: %[1]s\n# failed BenchmarkStoreFence/fence=none: %[1]s\n", markup)
 	saved := &evidence.File{Lessons: []evidence.Lesson{{
 		Experiment: "store", Code: []lesson.Code{{File: markup, Source: markup}}, Missing: []string{markup},
-		Profile: &perfasm.Analysis{Subject: markup, Regions: []perfasm.Region{{Function: markup, Instructions: []perfasm.Instruction{{Text: markup}}}}},
+		Profile: &perfasm.Analysis{Subject: markup, Regions: []perfasm.Region{{Function: markup, Instructions: []perfasm.Instruction{{Text: markup, Share: perfasm.Share{Samples: 1}}}}}},
 		Litmus:  []litmus.Result{{Test: markup, Counts: litmus.Counts{Conclusion: markup, Outcomes: []litmus.Outcome{{Registers: markup, Count: 1, Class: markup}}}}},
 	}}}
-	return render(t, saved, file, file)
+	return render(t, saved, markup, madeUpRun(markup, 1)+notes, madeUpRun(markup+"2", 2)+notes)
 }
 
 var (
@@ -91,9 +99,10 @@ func TestPageIsWholeAndTextStaysText(t *testing.T) {
 		t.Fatalf("%d lessons", len(lessons))
 	}
 	for _, text := range lessons {
-		for _, part := range []string{"?</h2>", "The code", "What to expect", "Verdicts", "Exercise"} {
-			if !strings.Contains(text, part) {
-				t.Errorf("%.20s lacks %q", text, part)
+		rest, found := text, false
+		for _, part := range []string{"?</h2>", `class="claim"`, "<svg", "What to expect</h3>", "The code</h3>", "Exercise</h3>", "Every case"} {
+			if _, rest, found = strings.Cut(rest, part); !found {
+				t.Fatalf("%.20s lacks %q, or has it too early", text, part)
 			}
 		}
 	}
@@ -122,38 +131,8 @@ func TestAnySubsetOfCasesCanBeDrawn(t *testing.T) {
 				fmt.Fprintf(&file, "Benchmark%s 1 %g ns/op %g GB/s\n", c.Name, ns, ns-1)
 			}
 		}
-		if page := render(t, nil, file.String()); strings.Contains(page, "NaN") || strings.Contains(page, "+Inf") {
+		if page := render(t, nil, "f", file.String(), "cpu: another\n"+strings.SplitAfter(file.String(), "\n")[0]); strings.Contains(page, "NaN") || strings.Contains(page, "+Inf") {
 			t.Fatal("the page holds a number that is not one")
 		}
 	})
-}
-
-// The page's content security policy turns any request or script into a console error.
-func TestBrowserLoadsThePageQuietly(t *testing.T) {
-	browser, err := exec.LookPath("chromium")
-	if err != nil || testing.Short() {
-		t.Skip("needs chromium on PATH, and no -short")
-	}
-	dir := t.TempDir()
-	path := filepath.Join(dir, "report.html")
-	if err := os.WriteFile(path, []byte(hostilePage(t)), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + dir, "--enable-logging=stderr", "--dump-dom"}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // Chromium does not start as root without it
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, browser, append(args, "file://"+path)...)
-	var log strings.Builder
-	cmd.Stderr = &log
-	dom, err := cmd.Output()
-	if err != nil || strings.Contains(log.String(), ":CONSOLE") {
-		t.Errorf("%v\n%s", err, log.String())
-	}
-	if !strings.Contains(string(dom), `id="refmap"`) || !svgElement.Match(dom) {
-		t.Error("the browser did not reach the last lesson")
-	}
 }

@@ -1,0 +1,88 @@
+package chart
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/fencebench/fencebench/internal/report"
+)
+
+const barHeight = 13
+
+// loneBar is the colour of bars that stand for no series, since there is one machine.
+var loneBar = color.RGBA{0x7d, 0x9a, 0xb8, 255}
+
+// groupHeight is the room for a label, with a bar for each machine below it.
+func groupHeight(f report.Figure) vg.Length {
+	return vg.Length(rowHeight + 3 + barHeight*len(f.Panels))
+}
+
+// drawBars puts each label above its bars, so that a phone leaves them their length, and each value at its bar's end.
+func drawBars(p *plot.Plot, f report.Figure, size Size, styles Styles) error {
+	p.Add(&plotter.Grid{Vertical: draw.LineStyle{Color: faint, Width: 0.5}})
+	labels := f.BarLabels()
+	// The y axis is in points, and runs upward.
+	top := func(row int) float64 { return -float64(row) * groupHeight(f).Points() }
+	var texts plotter.XYLabels
+	var spans struct {
+		plotter.XYs
+		plotter.XErrors
+	}
+	for row, label := range labels {
+		for i, panel := range f.Panels {
+			b, ok := panel.Bar(label)
+			if !ok {
+				continue
+			}
+			bar, err := plotter.NewBarChart(plotter.Values{b.Value}, barHeight-1)
+			if err != nil {
+				return err
+			}
+			y, reach := top(row)-rowHeight-barHeight*(float64(i)+0.5), errorsOf(b.Estimate)
+			bar.Horizontal, bar.XMin, bar.Color, bar.LineStyle.Width = true, y, loneBar, 0
+			if len(f.Panels) > 1 {
+				bar.Color = styles.colour(panel.Machine)
+			}
+			p.Add(unpadded{bar})
+			spans.XYs, spans.XErrors = append(spans.XYs, plotter.XY{X: b.Value, Y: y}), append(spans.XErrors, reach)
+			texts.XYs, texts.Labels = append(texts.XYs, plotter.XY{X: max(0, b.Value+reach.High), Y: y}), append(texts.Labels, b.Short())
+		}
+	}
+	intervals, err := plotter.NewXErrorBars(spans)
+	if err != nil {
+		return err
+	}
+	intervals.Color = ink
+	p.Add(unpadded{intervals})
+
+	low, high, _, _ := intervals.DataRange()
+	const valueWidth = 115 // of a text such as "0.499 = 0.156 ns"
+	p.X.Min, p.X.Max = min(0, low), max(0, high)
+	p.X.Max += (p.X.Max - p.X.Min) * (valueWidth / (size.width - valueWidth)).Points()
+	p.Y.Min, p.Y.Max = top(len(labels)), 0
+	p.HideY()
+	p.X.Label.Text, p.X.Tick.Marker, p.X.Padding = f.Unit, plainTicks, 0
+
+	for row, label := range labels {
+		texts.XYs, texts.Labels = append(texts.XYs, plotter.XY{X: p.X.Min, Y: top(row) - rowHeight/2}), append(texts.Labels, label)
+	}
+	written, err := plotter.NewLabels(texts)
+	if err != nil {
+		return err
+	}
+	for i := range written.TextStyle {
+		restyle(&written.TextStyle[i])
+		written.TextStyle[i].YAlign = text.YCenter
+	}
+	written.Offset = vg.Point{X: 4, Y: -1}
+	p.Add(unpadded{written})
+	return nil
+}
+
+// unpadded keeps a plotter from moving the axes, whose ranges are set to leave it room.
+type unpadded struct{ plot.Plotter }

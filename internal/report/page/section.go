@@ -1,0 +1,153 @@
+package page
+
+import (
+	"errors"
+	"html/template"
+	"slices"
+
+	"github.com/fencebench/fencebench/internal/inspect/evidence"
+	"github.com/fencebench/fencebench/internal/lab/lesson"
+	"github.com/fencebench/fencebench/internal/report"
+	"github.com/fencebench/fencebench/internal/report/chart"
+	"github.com/fencebench/fencebench/internal/report/disassembly"
+	"github.com/fencebench/fencebench/internal/report/document"
+	"github.com/fencebench/fencebench/internal/report/litmusdoc"
+	"github.com/fencebench/fencebench/internal/results"
+)
+
+// A section is one lesson.
+type section struct {
+	report.Experiment
+	lesson.Text
+	Lead                       *finding
+	Others                     []finding
+	Figures                    []figure
+	Code, Instructions, Litmus document.Document
+	Missing                    []string
+}
+
+type finding struct {
+	report.Finding
+	Verdicts []verdict
+	Reasons  []string // what the verdicts mean, each said once
+	Sides    document.Document
+	Java     string
+}
+
+type verdict struct {
+	report.Judgement
+	Machine string // empty if there is only one
+}
+
+type figure struct {
+	report.Figure
+	Drawings []drawing
+}
+
+// A drawing comes in two sizes, since one that merely shrank to a phone could not be read.
+type drawing struct {
+	Machine     string
+	Phone, Wide template.HTML
+}
+
+func newSection(r *report.Report, e report.Experiment, figures []report.Figure, styles chart.Styles) (s section, err error) {
+	s.Experiment = e
+	if e.Definition.Lesson != "" {
+		if s.Text, err = lesson.Parse(e.Definition.Lesson); err != nil {
+			return s, err
+		}
+	}
+	for i := range e.Findings {
+		if f := newFinding(r, e, i); i == e.Main() {
+			s.Lead = &f
+		} else if f.Verdicts != nil {
+			s.Others = append(s.Others, f)
+		}
+	}
+	for _, f := range figures {
+		drawings, err := draw(f, styles)
+		if err != nil {
+			return s, err
+		}
+		s.Figures = append(s.Figures, figure{f, drawings})
+	}
+	return s, nil
+}
+
+func newFinding(r *report.Report, e report.Experiment, i int) finding {
+	f := finding{Finding: e.Findings[i], Sides: r.Sides(e, i), Java: e.JavaFigure(i)}
+	differ := slices.ContainsFunc(f.Runs, func(j report.Judgement) bool { return f.Explain(j) != f.Explain(f.Runs[0]) })
+	for n, j := range f.Runs {
+		v := verdict{Judgement: j}
+		if len(r.Runs) > 1 {
+			v.Machine = r.Name(j.Run)
+		}
+		f.Verdicts = append(f.Verdicts, v)
+		if differ {
+			f.Reasons = append(f.Reasons, v.Machine+": "+f.Explain(j))
+		} else if n == 0 {
+			f.Reasons = append(f.Reasons, f.Explain(j))
+		}
+	}
+	return f
+}
+
+// draw puts all the machines' bars in one drawing, and their lines in one each, to stand side by side.
+func draw(f report.Figure, styles chart.Styles) ([]drawing, error) {
+	var errs []error
+	svg := func(element string, err error) template.HTML {
+		errs = append(errs, err)
+		return template.HTML(element)
+	}
+	var drawings []drawing
+	switch {
+	case f.HasBars():
+		drawings = []drawing{{Phone: svg(chart.Bars(f, chart.Phone, styles)), Wide: svg(chart.Bars(f, chart.Wide, styles))}}
+	case len(f.Panels) == 1:
+		drawings = []drawing{{Phone: svg(chart.Lines(f, f.Panels[0], chart.Phone, styles)), Wide: svg(chart.Lines(f, f.Panels[0], chart.Wide, styles))}}
+	default:
+		for _, p := range f.Panels {
+			drawings = append(drawings, drawing{Machine: p.Machine, Phone: svg(chart.Lines(f, p, chart.Phone, styles))})
+		}
+	}
+	return drawings, errors.Join(errs...)
+}
+
+// addEvidence quotes the code that was saved with the results where there is any, since that is what ran.
+func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File) {
+	var code []lesson.Code
+	for _, run := range r.Runs {
+		saved := byRun[run.Label].Lesson(s.Name)
+		if saved == nil {
+			continue
+		}
+		if code == nil {
+			code = saved.Code
+		}
+		add := func(to *document.Document, d document.Document) {
+			if len(r.Runs) > 1 {
+				to.Heading(4, "On "+run.Name)
+			}
+			to.Append(d)
+		}
+		if p := saved.Profile; p != nil {
+			cost, unit := r.Cost(run.Label, p.Subject)
+			add(&s.Instructions, disassembly.Brief(p, disassembly.Cost{PerOp: cost, Unit: costWords[unit]}))
+		}
+		if saved.Litmus != nil {
+			add(&s.Litmus, litmusdoc.Document(saved.Litmus, 4))
+		}
+		for _, text := range saved.Missing {
+			s.Missing = append(s.Missing, run.Name+": "+text)
+		}
+	}
+	if code == nil && s.Definition.Code != nil {
+		code = lesson.Quoted(s.Definition.Quoted)
+		s.Code.Paragraphf("No code was saved with these results, so this is from the release that made the page.")
+	}
+	for _, c := range code {
+		s.Code.Code("// " + c.File + "\n\n" + c.Source)
+	}
+}
+
+var costWords = map[string]string{results.CyclesUnit: "cycles", results.SharedCyclesUnit: "cycles", results.TimeUnit: "ns"}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/report/document"
+	"github.com/fencebench/fencebench/internal/results"
+)
+
+// Main returns the index of the finding that leads the lesson, or -1 if no run judged any.
+// That is the first, unless the runs skipped it and measured another.
+func (e Experiment) Main() int {
+	if len(e.Findings) == 0 || len(e.Findings[0].Runs) == 0 {
+		return -1
+	}
+	return max(0, slices.IndexFunc(e.Findings, func(f Finding) bool {
+		return slices.ContainsFunc(f.Runs, func(j Judgement) bool { return j.Verdict != Skipped })
+	}))
+}
+
+// JavaFigure returns the published figure that stands beside the i-th finding, or "".
+func (e Experiment) JavaFigure(i int) string {
+	if i != 0 {
+		return ""
+	}
+	return e.Definition.Java.Headline
+}
+
+// Sides lays out the costs that the experiment's i-th finding compares.
+func (r *Report) Sides(e Experiment, i int) document.Document {
+	c := e.Definition.Claims[i]
+	names := slices.Concat(c.Slow, c.Fast)
+	labels := shortNames(names)
+	var rows []costRow
+	for _, side := range [][]string{c.Slow, c.Fast} {
+		if len(side) > 1 && c.Bound != lab.Flat && c.Bound != lab.AllAtLeast {
+			rows = append(rows, costRow{meanLabel(labels[:len(side)]), side})
+		} else {
+			for j := range side {
+				rows = append(rows, costRow{labels[j], side[j : j+1]})
+			}
+		}
+		labels = labels[len(side):]
+	}
+	var d document.Document
+	if slices.ContainsFunc(r.Runs, func(run Run) bool { return len(run.measured(names)) == len(names) }) {
+		unit, _ := r.costUnit(names)
+		d.Table(r.costTable("Compared", cmp.Or(c.Unit, unit), rows))
+	}
+	return d
+}
+
+// meanLabel names a mean by the parts that the names of its cases share.
+func meanLabel(names []string) string {
+	shared := slices.DeleteFunc(strings.Split(names[0], "/"), func(part string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(strings.Split(name, "/"), part) })
+	})
+	return strings.TrimPrefix(fmt.Sprintf("%s, geometric mean of %d cases", strings.Join(shared, "/"), len(names)), ", ")
+}
+
+// Summary lays out, in about a screen, each lesson's main finding in the first run and how far to trust it.
+func (r *Report) Summary() document.Document {
+	t := document.Table{Columns: []document.Column{
+		{Title: "Lesson and main finding", Width: 48}, {Title: "Here (95%)", Width: 21}, {Title: "Published Java run", Width: 27},
+	}}
+	for _, e := range r.Experiments {
+		if i := e.Main(); i >= 0 {
+			f := e.Findings[i]
+			t.Rows = append(t.Rows, slices.Concat([]document.Cell{{Text: fmt.Sprintf("%d. %s: %s", e.Number, e.Name, f.Claim)}},
+				f.Runs[0].cells(true), []document.Cell{{Text: cmp.Or(e.JavaFigure(i), absent)}}))
+		}
+	}
+	var d document.Document
+	d.Heading(1, "fencebench on "+r.Runs[0].Name)
+	d.Table(t)
+	d.Append(r.Trust())
+	return d
+}
+
+// Trust says how much each run measured and decided, and what it warns of.
+func (r *Report) Trust() document.Document {
+	var d document.Document
+	for _, run := range r.Runs {
+		d.Paragraphf("%s%s%s", r.about(run.Label), run.extent(), r.tally(run.Label))
+	}
+	var troubles grouped
+	for _, run := range r.Runs {
+		for _, n := range run.source.Notes {
+			if n.Kind == results.Failed {
+				troubles.add(r.about(run.Label)+"Failed: "+n.Text, n.Case)
+			}
+		}
+		for _, e := range r.Experiments {
+			if i := e.Main(); i >= 0 && e.Findings[i].in(run.Label).Reason != "" {
+				j := e.Findings[i].in(run.Label)
+				troubles.add(r.about(run.Label)+string(j.Verdict)+": "+j.Reason, e.Name)
+			}
+		}
+	}
+	d.List(append(troubles.lines(abridge), r.warnings()...)...)
+	return d
+}
+
+func (r Run) extent() string {
+	units := map[string]int{}
+	for _, s := range r.source.Series {
+		units[r.source.CostUnit(s.Name)]++
+	}
+	text := fmt.Sprintf("Cases measured: %d, of which %d in cycles", len(r.source.Series), units[results.CyclesUnit])
+	if n := units[results.SharedCyclesUnit]; n > 0 {
+		text += fmt.Sprintf(" and %d in cycles on a shared core", n)
+	}
+	return text + "."
+}
+
+func (r *Report) tally(label string) string {
+	counts := map[Verdict]int{}
+	for _, e := range r.Experiments {
+		for _, f := range e.Findings {
+			counts[f.in(label).Verdict]++
+		}
+	}
+	var parts []string
+	for _, v := range []Verdict{Reproduced, NotReproduced, Inconclusive, NoVerdict, Skipped} {
+		if counts[v] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[v], v))
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	return " Claims: " + strings.Join(parts, ", ") + "."
+}
+
+// in returns the labelled run's judgement. A run that has none skipped the claim.
+func (f Finding) in(label string) Judgement {
+	if i := slices.IndexFunc(f.Runs, func(j Judgement) bool { return j.Run == label }); i >= 0 {
+		return f.Runs[i]
+	}
+	return Judgement{Run: label, Verdict: Skipped}
+}
