@@ -2,16 +2,17 @@
 //
 // # Design
 //
-// A [Map] starts as one word. Its first write builds a hash table whose buckets hold a word
-// of hash tags and seven slots. A slot points to an entry that never changes, and repeats the
-// entry's [weak.Pointer] so that a reader's two cache misses overlap. A reader compares the
-// tags all at once, with no lock and no fence.
-// Writers share one lock, but hold it only to change the table.
+// A [Map] starts as one word. Its first write builds a hash table of up to 32 shards, each with a
+// lock for its writers. A reader takes no lock and executes no fence. A bucket holds seven
+// keys with their values' [weak.Pointer]s, and a byte of each key's hash, so that a reader can
+// pick the right slot in one step. The source of internal/core/refcore draws the layout.
 //
-// Each value has one cleanup ([runtime.AddCleanup]), however many keys and maps hold it.
-// When the value dies the cleanup removes its entries, never newer ones for the same keys,
-// and the table shrinks. No cleanup reaches a key, a value or a map, so a map that is dropped
-// is collected with its keys, and its values' cleanups are then stopped. The package starts no goroutine.
+// When a value is collected its entry is dead: no call finds it, but it still takes up a slot.
+// The map purges dead entries at two moments. A writer purges a shard before it lets the shard
+// grow, so dead entries cannot pile up however fast the writers run. And after a collection,
+// one cleanup ([runtime.AddCleanup]) purges every map, so an idle map shrinks too. That visits
+// each entry, live or dead, and may leave a few dead ones until the next collection.
+// A map that is dropped is collected with its keys. The package starts no goroutine.
 //
 // # When to use it
 //
@@ -20,8 +21,8 @@
 // that are costly to compute and worth keeping while there is room.
 //
 // Do not use it for values that must stay, or where you need a bound in bytes or an expiry
-// time. Nor does it suit many writes or very small values: a store costs far more than in
-// a [sync.Map], and an entry takes a few hundred bytes, the runtime's records included.
+// time. Nor does it suit very small values. The runtime keeps a record for each value that has a
+// weak pointer, and making it is most of the cost of a store. With it, an entry takes about 100 bytes.
 //
 // # Soft values
 //
@@ -57,13 +58,13 @@
 //   - A key that is not equal to itself, such as NaN, could never be found, so it is never stored.
 //   - An unhashable key in an interface panics, as in a built-in map, and leaves the map usable.
 //   - A key that reaches its value keeps the value alive until it is deleted or the map is dropped.
-//   - Pointers to globals, and to zero-size values allocated on their own, are never
-//     collected. Their entries stay until they are deleted.
+//   - Values outside the heap are never collected, so their entries stay until they are deleted.
+//     Those are globals, zero-size values allocated on their own, read-only data such as
+//     the result of [runtime.FuncForPC], and memory from C or mmap.
 //   - A pointer to a field or an element lives as long as any part of its allocation. Avoid
 //     thousands of pointers into one slice: the runtime searches an allocation's weak pointers one by one.
 //   - A pointer-free value under 16 bytes may share an allocation with others, and live as long as they do.
-//   - A value with a finalizer misses once the finalizer is queued, and leaves when it is finally freed.
-//   - A pointer to memory that Go does not manage, from C or mmap, is a fatal error in [weak.Make].
+//   - A value with a finalizer counts as collected once the finalizer is queued.
 //   - Loading or visiting a value during a collection keeps it alive until the next one,
 //     so a loop that polls for a value's death can put it off. Len touches no value.
 //
@@ -73,5 +74,5 @@
 // an entry, so a weak one can vanish at any collection even while its key and value are in use.
 // This map holds values: an entry stays as long as its value does. Spring's map is soft by default,
 // allows null values, builds its segments in the constructor, and purges dead entries only
-// during later calls. This one is weak by default, has no segments to size, and purges itself.
+// during later calls. This one is weak by default, has no segments to size, and is purged when idle too.
 package refmap

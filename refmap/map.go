@@ -2,9 +2,6 @@ package refmap
 
 import (
 	"iter"
-	"slices"
-	"sync/atomic"
-	"unsafe"
 
 	"github.com/fencebench/fencebench/internal/core/refcore"
 )
@@ -12,7 +9,7 @@ import (
 // A Map is a concurrent map that holds its values weakly or softly, and its keys strongly.
 // The zero value is an empty weak map. A Map must not be copied after first use.
 type Map[K comparable, V any] struct {
-	state atomic.Pointer[state[K, V]] // blank until the first write
+	core refcore.Map[K, V] // one pointer, which is nil until the first write
 }
 
 // New returns an empty map, which is weak unless [Soft] is among the options.
@@ -35,83 +32,47 @@ func newWithOptions[K comparable, V any](opts []Option) (*Map[K, V], error) {
 		return new(Map[K, V]), nil
 	}
 	soft := new(struct {
-		blank state[K, V]
+		blank refcore.Contents[K, V]
 		m     Map[K, V]
 	})
-	soft.blank.maxAge = maxAge
-	soft.m.state.Store(&soft.blank)
+	soft.m.core.Soften(&soft.blank, maxAge)
 	return &soft.m, nil
-}
-
-func (m *Map[K, V]) writable() *state[K, V] {
-	for {
-		s := m.state.Load()
-		if !s.isBlank() {
-			return s
-		}
-		m.state.CompareAndSwap(s, newState(s))
-	}
 }
 
 // Load returns k's value and true, or nil and false if k has none or its value
 // has been collected. It takes no lock and does not allocate.
-func (m *Map[K, V]) Load(k K) (*V, bool) {
-	s := m.state.Load()
-	if s.isBlank() {
-		checkHashable(k)
-		return nil, false
-	}
-	// Nearly every hit is its home group's first candidate. That case is written out
-	// here, with the integer hash, because the compiler inlines none of the general code.
-	var hash uint64
-	if word := (*uint64)(unsafe.Pointer(&k)); unsafe.Sizeof(k) == 8 && s.kind == integerKey {
-		hash = mix(*word, *word, &s.secrets)
-	} else {
-		hash = s.hash(k)
-	}
-	g := s.table.Load().home(hash)
-	g.overflow.Load() // starts the fetch of the group's second line
-	if set := candidates(g.tags.Load(), tagOf(hash)); set != 0 {
-		slot := &g.slots[firstSlot(set)]
-		if e, ref := slot.entry.Load(), slot.value.Load(); e != nil && e.value == ref && e.key == k {
-			if v := ref.Value(); v != nil {
-				if e.pin != nil {
-					s.keeper.Touch(e.pin, v)
-				}
-				return v, true
-			}
-		}
-	}
-	v := s.load(k, hash)
-	return v, v != nil
-}
+func (m *Map[K, V]) Load(k K) (*V, bool) { return m.core.Load(k) }
 
 // Store sets k's value. Storing nil deletes k.
-func (m *Map[K, V]) Store(k K, v *V) {
-	if v == nil {
-		m.Delete(k)
-		return
-	}
-	s := m.writable()
-	if hash := s.hash(k); !refcore.Unequal(k) {
-		s.store(k, hash, v, true)
-	}
+func (m *Map[K, V]) Store(k K, v *V) { m.core.Write(k, v, nil) }
+
+// Swap sets k's value, and returns the value that k had and whether it had one. Swapping in nil deletes k.
+func (m *Map[K, V]) Swap(k K, v *V) (previous *V, loaded bool) {
+	m.core.Write(k, v, func(current *V) bool {
+		previous = current
+		return true
+	})
+	return previous, previous != nil
+}
+
+// CompareAndSwap sets k's value to next if it is the pointer old, and reports whether it did.
+// As in [sync.Map], it fails if k has no value, even when old is nil: use [Map.LoadOrStore] for that.
+// A nil next deletes k.
+func (m *Map[K, V]) CompareAndSwap(k K, old, next *V) bool {
+	return m.core.Write(k, next, func(current *V) bool { return current == old && old != nil })
 }
 
 // LoadOrStore returns k's value and true if it has one. Otherwise it stores v,
 // unless v is nil, and returns v and false. Racing callers all get the same value.
 func (m *Map[K, V]) LoadOrStore(k K, v *V) (*V, bool) {
-	if existing, ok := m.Load(k); ok || v == nil {
-		return existing, ok
+	for {
+		if existing, ok := m.Load(k); ok || v == nil {
+			return existing, ok
+		}
+		if m.core.Write(k, v, func(current *V) bool { return current == nil }) {
+			return v, false
+		}
 	}
-	if refcore.Unequal(k) {
-		return v, false
-	}
-	s := m.writable()
-	if existing := s.store(k, s.hash(k), v, false); existing != nil {
-		return existing, true
-	}
-	return v, false
 }
 
 // LoadOrCompute returns k's value. If it has none, one of the racing callers runs f,
@@ -131,65 +92,33 @@ func (m *Map[K, V]) LoadOrCompute(k K, f func() (*V, error)) (*V, error) {
 	if v, ok := m.Load(k); ok {
 		return v, nil
 	}
-	s := m.writable()
-	return s.compute(k, s.hash(k), f)
+	return m.core.Compute(k, f)
 }
 
 // Delete removes k, if it is there.
-func (m *Map[K, V]) Delete(k K) {
-	if s := m.state.Load(); !s.isBlank() {
-		s.delete(k, s.hash(k))
-	} else {
-		checkHashable(k)
-	}
-}
+func (m *Map[K, V]) Delete(k K) { m.Store(k, nil) }
 
-// Len returns the number of entries. It counts those whose values
-// have been collected until the runtime runs their cleanups.
-func (m *Map[K, V]) Len() int {
-	if s := m.state.Load(); !s.isBlank() {
-		return int(s.count.Load())
-	}
-	return 0
-}
+// LoadAndDelete removes k, and returns the value that it had and whether it had one.
+// Like Delete, it keeps a computation that is under way for k from storing its result.
+func (m *Map[K, V]) LoadAndDelete(k K) (*V, bool) { return m.Swap(k, nil) }
+
+// CompareAndDelete removes k if its value is the pointer old, and reports whether it did.
+// It fails if k has no value, even when old is nil.
+func (m *Map[K, V]) CompareAndDelete(k K, old *V) bool { return m.CompareAndSwap(k, old, nil) }
+
+// Len returns the number of entries. It may count some whose values the latest collection took.
+// The first call after a collection purges the map, and so takes time in proportion to its size.
+func (m *Map[K, V]) Len() int { return m.core.Len() }
 
 // All visits the keys that have live values, in no particular order, and takes no lock.
 // The map may be written meanwhile, by the loop's body too. No key is visited twice, and each
 // comes with its value at that moment; a key that is there throughout is visited, and one that
 // is added may be. A visit does not count as a use of a soft value.
-func (m *Map[K, V]) All() iter.Seq2[K, *V] {
-	return func(yield func(K, *V) bool) {
-		s := m.state.Load()
-		if s.isBlank() {
-			return
-		}
-		var keys []K
-		groups := s.table.Load().groups
-		for i := range groups {
-			// A key that is deleted and stored again may change slots, but never its home group.
-			keys = keys[:0]
-			for e := range groups[i].entries() {
-				if !slices.Contains(keys, e.key) {
-					keys = append(keys, e.key)
-				}
-			}
-			for _, k := range keys {
-				if m.state.Load() != s {
-					return
-				}
-				if _, v := s.peek(k, s.hash(k)); v != nil && !yield(k, v) {
-					return
-				}
-			}
-		}
-	}
-}
+func (m *Map[K, V]) All() iter.Seq2[K, *V] { return m.core.All }
 
 // Clear removes every entry in one atomic step.
-func (m *Map[K, V]) Clear() {
-	// A write that still holds the old state began before this, so it takes effect before it too.
-	// If the swap fails, a racing Clear has done the work.
-	if s := m.state.Load(); !s.isBlank() && m.state.CompareAndSwap(s, s.blank) {
-		s.watcher.StopAll()
-	}
-}
+func (m *Map[K, V]) Clear() { m.core.Clear() }
+
+// A map's code is compiled in the package that uses it, where the compiler can inline only those of
+// refcore's helpers that were inlined here too. Without these two uses, a load takes twice as long.
+var _, _ = (*Map[int, byte]).Load, (*Map[string, byte]).Load

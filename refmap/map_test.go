@@ -10,10 +10,6 @@ import (
 	"github.com/fencebench/fencebench/refmap"
 )
 
-// The contract that this map shares with the Spring-shaped one is tested in bench/refmap/internal/mapconformance.
-
-type value [8]uint64
-
 func TestBadOptionsAreErrors(t *testing.T) {
 	for want, opts := range map[string][]refmap.Option{
 		"MaxAge(0): give at least 1":  {refmap.Soft(), refmap.MaxAge(0)},

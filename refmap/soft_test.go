@@ -79,9 +79,11 @@ func TestLoadTakesHoldOfAnAgedValueAgain(t *testing.T) {
 func TestSoftMapLetsGoOfRemovedValuesAtOnce(t *testing.T) {
 	m := newSoft[value](t, refmap.MaxAge(math.MaxInt))
 	for name, remove := range map[string]func(){
-		"Delete": func() { m.Delete(1) },
-		"Store":  func() { m.Store(1, new(value)) },
-		"Clear":  m.Clear,
+		"Delete":        func() { m.Delete(1) },
+		"Store":         func() { m.Store(1, new(value)) },
+		"Clear":         m.Clear,
+		"Swap":          func() { m.Swap(1, new(value)) },
+		"LoadAndDelete": func() { m.LoadAndDelete(1) },
 	} {
 		v := new(value)
 		m.Store(1, v)

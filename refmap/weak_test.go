@@ -12,7 +12,7 @@ import (
 // This runs last, because the runtime never returns the memory of its records for so many values.
 func TestHeapReturnsAfterAMillionValuesDie(t *testing.T) {
 	if testing.Short() || raceDetector || strconv.IntSize == 32 {
-		t.Skip("too slow under -short and -race and on 32-bit targets, where the conformance suite checks a smaller map")
+		t.Skip("too slow under -short and -race and on 32-bit targets, where TestHeapReturnsWhenValuesDie checks a smaller map")
 	}
 	var m refmap.Map[int, value]
 	before := gctest.LiveHeap()

@@ -14,5 +14,6 @@ func main() {
 	os.Exit(cli.Main(timing.WithBenchmarks(
 		daxpyExperiment(),
 		queueExperiment(),
+		refmapExperiment(),
 	)))
 }

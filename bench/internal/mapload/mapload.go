@@ -35,7 +35,7 @@ type Item[K comparable] struct {
 func Fill[K comparable](m Map[K], key func(int) K, size int) []Item[K] {
 	values := make([]*Value, size)
 	for i := range values {
-		values[i] = new(Value)
+		values[i] = &Value{uint64(i)}
 		m.Store(key(i), values[i])
 	}
 	items := make([]Item[K], size)
@@ -72,6 +72,23 @@ func Mixed(storeEvery int) Loop[int] {
 				m.Store(items[(i+pass)&mask].key, items[(i+2*pass+1)&mask].value)
 			} else if _, ok := m.Load(key); !ok {
 				panic("refmap: a load missed a live value")
+			}
+		}
+	}
+}
+
+// Churn returns a Loop like Mixed's, but each store is of a new value that nobody keeps, so a load may miss.
+func Churn(storeEvery int) Loop[int] {
+	return func(m Map[int], items []Item[int], first, end int) {
+		mask := len(items) - 1
+		for i, untilStore := first, storeEvery-first%storeEvery; i < end; i++ {
+			key := items[i&mask].key
+			if untilStore--; untilStore == 0 {
+				untilStore = storeEvery
+				key = items[(i+i/len(items))&mask].key
+				m.Store(key, &Value{uint64(key)})
+			} else if v, ok := m.Load(key); ok && v[0] != uint64(key) {
+				panic("refmap: a load returned another key's value")
 			}
 		}
 	}

@@ -51,15 +51,17 @@ func TestAStepMakesExactlyItsOperations(t *testing.T) {
 	}
 }
 
-func TestMixedChangesEveryKeyAtItsRate(t *testing.T) {
-	const size, ops = 1024, 80 * 1024
-	for _, storeEvery := range []int{1, 2, 10, 16} {
-		m := newRecorder()
-		items := Fill(m, IntKey, size)
-		Mixed(storeEvery)(m, items, 0, 77)
-		Mixed(storeEvery)(m, items, 77, ops)
-		if m.stores != ops/storeEvery || m.repeats != 0 || len(m.written) != size {
-			t.Errorf("one in %d: %d stores to %d keys, of which %d changed nothing", storeEvery, m.stores, len(m.written), m.repeats)
+func TestStoresChangeEveryKeyAtTheirRate(t *testing.T) {
+	const size, ops = 1024, 40 * 1024
+	for name, loop := range map[string]func(int) Loop[int]{"Mixed": Mixed, "Churn": Churn} {
+		for _, storeEvery := range []int{1, 2, 10, 16} {
+			m := newRecorder()
+			items := Fill(m, IntKey, size)
+			loop(storeEvery)(m, items, 0, 77)
+			loop(storeEvery)(m, items, 77, ops)
+			if m.stores != ops/storeEvery || m.repeats != 0 || len(m.written) != size {
+				t.Errorf("%s(%d): %d stores to %d keys, of which %d changed nothing", name, storeEvery, m.stores, len(m.written), m.repeats)
+			}
 		}
 	}
 }

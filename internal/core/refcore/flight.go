@@ -1,12 +1,7 @@
 package refcore
 
-import "sync"
-
-// Flights are the computations under way in one map, at most one a key. The zero value
-// has none. The lock that guards the map's writes guards them too.
-type Flights[K comparable, V any] struct {
-	byKey map[K]*flight[V]
-}
+// flights are the computations under way in one shard, at most one a key. The shard's lock guards them.
+type flights[K comparable, V any] map[K]*flight[V]
 
 type flight[V any] struct {
 	done     chan struct{}
@@ -15,111 +10,92 @@ type flight[V any] struct {
 	err      error
 }
 
-func (c *flight[V]) answer(v *V, err error) {
-	c.answered, c.value, c.err = true, v, err
-	close(c.done)
+func (f *flight[V]) answer(v *V, err error) {
+	f.answered, f.value, f.err = true, v, err
+	close(f.done)
 }
 
-// A Slot is one key's place in a map. Load and Store are called with Lock held.
-type Slot[K comparable, V any] struct {
-	Key   K
-	Lock  *sync.Mutex
-	Load  func() *V
-	Store func(*V)
-}
-
-// Do returns the slot's value, or the outcome of the key's computation, which it starts with
-// compute if none is under way. The caller must not hold the lock.
-func (g *Flights[K, V]) Do(slot Slot[K, V], compute func() (*V, error)) (*V, error) {
-	if Unequal(slot.Key) {
-		return outcome(compute)
+func (all *flights[K, V]) start(k K) *flight[V] {
+	if *all == nil {
+		*all = flights[K, V]{}
 	}
+	f := &flight[V]{done: make(chan struct{})}
+	(*all)[k] = f
+	return f
+}
+
+// settle gives v, which has just been stored, to everyone who waits for k.
+func (all *flights[K, V]) settle(k K, v *V) {
+	if *all != nil && (*all)[k] != nil {
+		(*all)[k].answer(v, nil)
+		all.detach(k)
+	}
+}
+
+// detach lets k's computation answer those who already wait for it, but not store its result.
+func (all *flights[K, V]) detach(k K) {
+	if delete(*all, k); len(*all) == 0 {
+		*all = nil
+	}
+}
+
+// compute returns k's value, or the outcome of k's computation, which it starts with fn if none is under way.
+func (c *Contents[K, V]) compute(k K, hash uint64, fn func() (*V, error)) (*V, error) {
 	for {
-		slot.Lock.Lock()
-		if v := slot.Load(); v != nil {
-			slot.Lock.Unlock()
+		t := c.lock(hash)
+		if v := c.load(k, hash); v != nil {
+			t.mu.Unlock()
 			return v, nil
 		}
-		c := g.byKey[slot.Key]
-		if c == nil {
-			c = g.start(slot.Key)
-			slot.Lock.Unlock()
-			return g.run(c, slot, compute)
+		f := t.flights[k]
+		if f == nil {
+			f = t.flights.start(k)
+			t.mu.Unlock()
+			return c.run(f, k, hash, fn)
 		}
-		slot.Lock.Unlock()
-		if <-c.done; c.answered {
-			return c.value, c.err
+		t.mu.Unlock()
+		if <-f.done; f.answered {
+			return f.value, f.err
 		}
 	}
-}
-
-func (g *Flights[K, V]) start(k K) *flight[V] {
-	if g.byKey == nil {
-		g.byKey = make(map[K]*flight[V])
-	}
-	c := &flight[V]{done: make(chan struct{})}
-	g.byKey[k] = c
-	return c
 }
 
 // run finishes in a deferred call and recovers nothing, so that a panic keeps its stack.
-func (g *Flights[K, V]) run(c *flight[V], slot Slot[K, V], compute func() (*V, error)) (v *V, err error) {
+func (c *Contents[K, V]) run(f *flight[V], k K, hash uint64, fn func() (*V, error)) (v *V, err error) {
 	returned := false
 	defer func() {
-		slot.Lock.Lock()
-		defer slot.Lock.Unlock()
-		if c.answered {
+		defer c.stored()
+		t := c.lock(hash)
+		defer t.mu.Unlock()
+		if f.answered {
 			if err == nil {
-				v = c.value
+				v = f.value
 			}
 			return
 		}
-		if g.byKey[slot.Key] == c {
-			g.Detach(slot.Key)
+		if t.flights[k] == f {
+			t.flights.detach(k)
 			if v != nil {
-				slot.Store(v)
+				b, i, _ := c.find(t, k, hash)
+				c.put(t, b, i, k, hash, c.newRef(v))
 			}
 		}
 		if returned {
-			c.answer(v, err)
+			f.answer(v, err)
 		} else {
-			close(c.done)
+			close(f.done)
 		}
 	}()
-	v, err = outcome(compute)
+	v, err = outcome(fn)
 	returned = true
 	return v, err
 }
 
 // outcome drops a value that comes with an error.
-func outcome[V any](compute func() (*V, error)) (*V, error) {
-	v, err := compute()
+func outcome[V any](fn func() (*V, error)) (*V, error) {
+	v, err := fn()
 	if err != nil {
 		return nil, err
 	}
 	return v, nil
-}
-
-// Settle gives v, which has just been stored, to everyone who waits for k.
-func (g *Flights[K, V]) Settle(k K, v *V) {
-	if c := g.byKey[k]; c != nil {
-		g.Detach(k)
-		c.answer(v, nil)
-	}
-}
-
-// Detach lets k's computation answer those who already wait for it, but not store its result.
-func (g *Flights[K, V]) Detach(k K) {
-	delete(g.byKey, k)
-	if len(g.byKey) == 0 {
-		g.DetachAll()
-	}
-}
-
-// DetachAll detaches every key.
-func (g *Flights[K, V]) DetachAll() { g.byKey = nil }
-
-// Unequal reports whether k differs from itself, as NaN does, so that no look-up could find it.
-func Unequal[K comparable](k K) bool {
-	return k != k //nolint:gocritic // the comparison is the test
 }

@@ -3,23 +3,34 @@ package refcore
 import (
 	"math"
 	"sync/atomic"
+	"weak"
 )
 
-// A Pin is the strong half of a soft reference. Its Keeper lets go of the value; a use takes hold again.
-type Pin[V any] struct {
-	used  atomic.Uint64 // the Keeper's clock at the last use, or released, or retired
-	value atomic.Pointer[V]
-	next  *Pin[V] // among the Keeper's arrivals
+// A pin is a soft reference. Its keeper lets go of the value, which leaves the weak pointer; a use takes hold again.
+type pin struct {
+	used  atomic.Uint64 // the keeper's clock at the last use, or one of the constants below
+	value atomic.Pointer[byte]
+	weak  weak.Pointer[byte]
+	next  *pin // among the keeper's arrivals
 }
 
 const (
-	released = 0
-	retired  = math.MaxUint64
+	released  = 0
+	permanent = math.MaxUint64 - 1 // later than any use, so that touch leaves the pin alone
+	retired   = math.MaxUint64
 )
 
-// Touch records a use of v, which p then holds. It takes no lock and does not
+// permanentPin holds a value that is outside the heap. No keeper lists it, and it has no weak pointer.
+func permanentPin(v *byte) *pin {
+	p := new(pin)
+	p.used.Store(permanent)
+	p.value.Store(v)
+	return p
+}
+
+// touch records a use of v, which p then holds. It takes no lock and does not
 // allocate, and it writes to a pin at most once for each step of the clock.
-func (k *Keeper[V]) Touch(p *Pin[V], v *V) {
+func (k *keeper) touch(p *pin, v *byte) {
 	for now := k.clock.Load(); ; {
 		used := p.used.Load()
 		if used >= now {
@@ -34,7 +45,7 @@ func (k *Keeper[V]) Touch(p *Pin[V], v *V) {
 	}
 }
 
-func (k *Keeper[V]) enlist(p *Pin[V], v *V) {
+func (k *keeper) enlist(p *pin, v *byte) {
 	k.held.Add(1)
 	p.hold(v)
 	for {
@@ -45,25 +56,29 @@ func (k *Keeper[V]) enlist(p *Pin[V], v *V) {
 	}
 }
 
-// hold looks for retirement after the store, because Retire may run at any point before it.
-func (p *Pin[V]) hold(v *V) {
+// hold looks for retirement after the store, because retire may run at any point before it.
+func (p *pin) hold(v *byte) {
 	p.value.Store(v)
 	if p.used.Load() == retired {
 		p.value.Store(nil)
 	}
 }
 
-// Retire lets go of p's value for good. It must be called at most once for a pin.
-func (k *Keeper[V]) Retire(p *Pin[V]) {
+// retire lets go of p's value for good. It must be called at most once for a pin.
+func (k *keeper) retire(p *pin) {
+	if p.used.Load() == permanent {
+		return
+	}
 	if p.used.Swap(retired) != released {
 		k.held.Add(-1)
+		k.stale.Add(1)
 	}
 	p.value.Store(nil)
 }
 
 // release lets go of p's value unless p has changed since its last use was read.
 // The value goes first: once p is marked released, a reader may take hold again.
-func (k *Keeper[V]) release(p *Pin[V], used uint64) bool {
+func (k *keeper) release(p *pin, used uint64) bool {
 	v := p.value.Swap(nil)
 	if !p.used.CompareAndSwap(used, released) {
 		p.hold(v)

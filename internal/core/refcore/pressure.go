@@ -21,7 +21,7 @@ const (
 	unlimited = 1 << 62
 )
 
-// A quota is the number of values that a Keeper may hold. Their sizes are unknown,
+// A quota is the number of values that a keeper may hold. Their sizes are unknown,
 // so it is steered by what each collection finds.
 type quota struct {
 	values int64
@@ -60,12 +60,6 @@ type gauge struct {
 }
 
 var process gauge
-
-func collections() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
-}
 
 func (g *gauge) read(cycle uint64) heap {
 	g.mu.Lock()

@@ -84,14 +84,14 @@ func TestWithoutALimitTheMarkFollowsTheProgramsOwnHeap(t *testing.T) {
 	}
 }
 
-// newIdleKeeper returns a Keeper that only the test reviews.
-func newIdleKeeper(values int64) *Keeper[int] {
-	k := &Keeper[int]{maxAge: math.MaxInt, quota: quota{values: values}}
+// newIdleKeeper returns a keeper that only the test reviews.
+func newIdleKeeper(values int64) *keeper {
+	k := &keeper{maxAge: math.MaxInt, quota: quota{values: values}}
 	k.clock.Store(collectionStep)
 	return k
 }
 
-func holding(pins []Pin[int]) (held []int) {
+func holding(pins []pin) (held []int) {
 	for i := range pins {
 		if pins[i].value.Load() != nil {
 			held = append(held, i)
@@ -101,20 +101,20 @@ func holding(pins []Pin[int]) (held []int) {
 }
 
 func TestTrimKeepsTheMostRecentlyUsed(t *testing.T) {
-	k, pins, v := newIdleKeeper(4), make([]Pin[int], 9), new(int)
+	k, pins, v := newIdleKeeper(4), make([]pin, 9), new(byte)
 	for i := range pins {
-		k.Touch(&pins[i], v)
+		k.touch(&pins[i], v)
 	}
 	k.clock.Add(1)
-	k.Touch(&pins[2], v)
-	k.Retire(&pins[8])
+	k.touch(&pins[2], v)
+	k.retire(&pins[8])
 	k.trim()
 	if got, want := holding(pins), []int{2, 5, 6, 7}; !slices.Equal(got, want) {
 		t.Fatalf("holding %v, want %v", got, want)
 	}
 	k.clock.Add(1)
-	k.Touch(&pins[0], v)
-	k.Touch(&pins[8], v)
+	k.touch(&pins[0], v)
+	k.touch(&pins[8], v)
 	k.trim()
 	if got, want := holding(pins), []int{0, 2, 6, 7}; !slices.Equal(got, want) || k.held.Load() != 4 {
 		t.Fatalf("holding %v and counting %d, want %v", got, k.held.Load(), want)
@@ -123,20 +123,20 @@ func TestTrimKeepsTheMostRecentlyUsed(t *testing.T) {
 
 func TestPinsStayConsistentUnderRaces(t *testing.T) {
 	for round := range 30 {
-		k, pins, v := newIdleKeeper(2), make([]Pin[int], 16), new(int)
+		k, pins, v := newIdleKeeper(2), make([]pin, 16), new(byte)
 		var wg sync.WaitGroup
 		for reader := range 2 {
 			wg.Go(func() {
 				random := rand.New(rand.NewPCG(uint64(round), uint64(reader)))
 				for range 5000 {
-					k.Touch(&pins[random.IntN(len(pins))], v)
+					k.touch(&pins[random.IntN(len(pins))], v)
 				}
 			})
 		}
 		for i := range 160 {
 			k.clock.Add(1)
 			if k.trim(); i%20 == 0 {
-				k.Retire(&pins[i/20])
+				k.retire(&pins[i/20])
 			}
 		}
 		wg.Wait()

@@ -4,6 +4,7 @@ package gctest
 import (
 	"runtime"
 	"runtime/metrics"
+	"sync"
 	"testing"
 	"time"
 )
@@ -42,4 +43,17 @@ func Until(t testing.TB, what string, done func() bool) {
 func LiveHeap() int64 {
 	Collect(3)
 	return int64(Metric("/gc/heap/live:bytes"))
+}
+
+// StallCleanups occupies the runtime's cleanup goroutines, of which it has a quarter of GOMAXPROCS.
+func StallCleanups() (resume func()) {
+	gate := make(chan struct{})
+	for range max(runtime.GOMAXPROCS(0)/4, 1) {
+		var stalled sync.WaitGroup
+		stalled.Add(1)
+		runtime.AddCleanup(new(*byte), func(struct{}) { stalled.Done(); <-gate }, struct{}{})
+		runtime.GC()
+		stalled.Wait()
+	}
+	return sync.OnceFunc(func() { close(gate) })
 }

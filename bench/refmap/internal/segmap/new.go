@@ -1,13 +1,12 @@
 // Package segmap is a weak-value map in the shape of Spring's ConcurrentReferenceHashMap,
 // so that its constructor can be timed with and without the fences of Spring 5.1.3.
 //
-// It behaves as a weak refmap.Map does. Its constructor builds what Spring's does:
+// It loads, stores and purges dead entries. Its constructor builds what Spring's does:
 // the map, an array of segments, and six objects for each segment.
 package segmap
 
 import (
 	"fmt"
-	"hash/maphash"
 	"math/bits"
 	"sync"
 )
@@ -18,8 +17,6 @@ const (
 	// MaxSegments is Spring's limit.
 	MaxSegments = 1 << 16
 )
-
-var seed = maphash.MakeSeed()
 
 // NewFenced returns an empty map, with two fences for each segment.
 // The number of segments is rounded up to a power of two.
@@ -36,12 +33,14 @@ func build[K comparable, V any](segments int, newSegment func() *segment[K, V]) 
 	if segments < 1 || segments > MaxSegments {
 		return nil, fmt.Errorf("segmap: %d segments: give from 1 to %d", segments, MaxSegments)
 	}
-	m := &Map[K, V]{segments: make([]*segment[K, V], 1<<bits.Len(uint(segments-1)))}
+	m := &Map[K, V]{segments: make([]*segment[K, V], ceilPowerOfTwo(segments))}
 	for i := range m.segments {
 		m.segments[i] = newSegment()
 	}
 	return m, nil
 }
+
+func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
 
 // fencedSegment makes Spring 5.1.3's two volatile stores.
 //

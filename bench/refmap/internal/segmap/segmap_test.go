@@ -1,12 +1,14 @@
 package segmap
 
 import (
-	"runtime"
+	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/fencebench/fencebench/internal/testkit/gctest"
 )
 
-// The map's behaviour is tested in bench/refmap/internal/mapconformance, and its fences in package bench.
+// The constructors' fences are tested in bench/refmap, where they are compiled.
 
 var (
 	constructors = map[string]func(int) (*Map[int, int], error){"fenced": NewFenced[int, int], "unfenced": NewUnfenced[int, int]}
@@ -40,15 +42,31 @@ func TestBadSegmentCountsAreErrors(t *testing.T) {
 	}
 }
 
-func TestPurgeOfAReplacedEntryRemovesNothing(t *testing.T) {
-	m, _ := NewFenced[int, int](1)
-	var values [2]int
-	m.Store(1, &values[0])
-	s, hash := m.segmentOf(1)
-	replaced := s.find(1, hash)
-	m.Store(1, &values[1])
-	if s.evict(replaced.watch); m.Len() != 1 {
-		t.Error("the newer entry was purged")
+func TestKeepsLiveValuesAndPurgesDeadOnes(t *testing.T) {
+	type value [8]uint64
+	for name, construct := range map[string]func(int) (*Map[int, value], error){"fenced": NewFenced[int, value], "unfenced": NewUnfenced[int, value]} {
+		m, _ := construct(4)
+		m.RebuildFenced()
+		m.RebuildUnfenced()
+		var model [300]*value
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 1000 {
+			k := random.IntN(len(model))
+			model[k] = new(value)
+			m.Store(k, model[k])
+		}
+		clear(model[100:])
+		gctest.Until(t, "the dead entries leave", func() bool {
+			var entries uint64
+			for _, s := range m.segments {
+				entries += s.count.Load()
+			}
+			return entries <= 100
+		})
+		for k, want := range model {
+			if got, ok := m.Load(k); got != want || ok != (want != nil) {
+				t.Fatalf("%s: Load(%d) = %p, %t; want %p", name, k, got, ok, want)
+			}
+		}
 	}
-	runtime.KeepAlive(&values)
 }

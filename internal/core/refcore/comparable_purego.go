@@ -7,9 +7,9 @@ import (
 	"reflect"
 )
 
-// Hash hashes any key. Like a built-in map, it panics on an unhashable value in an interface.
+// hashComparable hashes any key. Like a built-in map, it panics on an unhashable value in an interface.
 // Under this tag, Go 1.26's maphash also panics on a nil interface, which is a valid key; those hash to 0.
-func Hash[K comparable](seed maphash.Seed, k K) uint64 {
+func hashComparable[K comparable](seed maphash.Seed, k K) uint64 {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:

@@ -1,10 +1,14 @@
-package mapconformance
+package refmap_test
 
 import (
 	"math"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
+	"unsafe"
+
+	"github.com/edsrzf/mmap-go"
 
 	"github.com/fencebench/fencebench/internal/testkit/gctest"
 )
@@ -36,6 +40,9 @@ func neverStored[K comparable](t *testing.T, v variant, k K) {
 	}
 	if got := must(m.LoadOrCompute(k, returning(&global, nil))); got != &global {
 		t.Errorf("LoadOrCompute(%v) = %p, want the value computed", k, got)
+	}
+	if _, loaded := m.Swap(k, &global); loaded || m.CompareAndSwap(k, &global, &global) || m.CompareAndDelete(k, &global) {
+		t.Errorf("%v was found", k)
 	}
 	wantLoad(t, m, k, nil)
 	m.Delete(k)
@@ -78,6 +85,7 @@ func TestKeysCompareAsInBuiltInMap(t *testing.T) {
 		wantDistinct(t, v, 0, 1, float32(math.Copysign(0, -1)))
 		wantDistinct[int64](t, v, 1, 0, -1, 1<<32+1, 1)
 		wantDistinct[uint32](t, v, 1, 0, 1<<31, 1)
+		wantDistinct[int32](t, v, -1, 0, 1, -1)
 		wantDistinct[int8](t, v, 1, 0, -1, 1)
 		wantDistinct(t, v, struct{}{}, struct{}{})
 		wantDistinct(t, v, long, "", "a", long[:16], long[:17], strings.Clone(long))
@@ -92,11 +100,15 @@ func TestUnhashableKeyPanicsAndHoldsNoLock(t *testing.T) {
 		m := build[any, value](v)
 		for _, bad := range []any{[]int{1}, [2]any{nil, func() {}}} {
 			for name, call := range map[string]func(){
-				"Load":          func() { m.Load(bad) },
-				"Store":         func() { m.Store(bad, &global) },
-				"LoadOrStore":   func() { m.LoadOrStore(bad, &global) },
-				"LoadOrCompute": func() { must(m.LoadOrCompute(bad, returning(&global, nil))) },
-				"Delete":        func() { m.Delete(bad) },
+				"Load":             func() { m.Load(bad) },
+				"Store":            func() { m.Store(bad, &global) },
+				"LoadOrStore":      func() { m.LoadOrStore(bad, &global) },
+				"LoadOrCompute":    func() { must(m.LoadOrCompute(bad, returning(&global, nil))) },
+				"Swap":             func() { m.Swap(bad, &global) },
+				"LoadAndDelete":    func() { m.LoadAndDelete(bad) },
+				"CompareAndSwap":   func() { m.CompareAndSwap(bad, nil, &global) },
+				"CompareAndDelete": func() { m.CompareAndDelete(bad, nil) },
+				"Delete":           func() { m.Delete(bad) },
 			} {
 				m.Clear()
 				if panicOf(call) == nil {
@@ -115,19 +127,27 @@ func TestUnhashableKeyPanicsAndHoldsNoLock(t *testing.T) {
 func staysUntilDeleted[V any](t *testing.T, v variant, immortal *V) {
 	m := build[int, V](v)
 	m.Store(1, immortal)
+	wantLen(t, m, 1)
 	gctest.Collect(5)
-	if got, ok := m.Load(1); got == nil || !ok {
+	if got, ok := m.Load(1); got != immortal || !ok {
 		t.Errorf("a pointer to %T was collected", *new(V))
 	}
-	m.Delete(1)
+	if wantLen(t, m, 1); !m.CompareAndDelete(1, immortal) {
+		t.Errorf("a pointer to %T was not deleted", *new(V))
+	}
 	wantLoad(t, m, 1, nil)
 	wantLen(t, m, 0)
 }
 
-func TestGlobalAndZeroSizeValuesStay(t *testing.T) {
+func TestValuesOutsideTheHeapStay(t *testing.T) {
+	mapped := must(mmap.MapRegion(nil, 4096, mmap.RDWR, mmap.ANON, 0))
+	t.Cleanup(func() { _ = mapped.Unmap() })
 	each(t, func(t *testing.T, v variant) {
 		staysUntilDeleted(t, v, &global)
 		staysUntilDeleted(t, v, new(struct{}))
+		staysUntilDeleted(t, v, runtime.FuncForPC(reflect.ValueOf(runtime.Gosched).Pointer()))
+		staysUntilDeleted(t, v, unsafe.StringData("a constant is in read-only memory"))
+		staysUntilDeleted(t, v, &mapped[8])
 	})
 }
 

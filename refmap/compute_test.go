@@ -1,4 +1,4 @@
-package mapconformance
+package refmap_test
 
 import (
 	"errors"
@@ -6,12 +6,14 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+
+	"github.com/fencebench/fencebench/refmap"
 )
 
 // A race is one computation of key 1 that is held up, and callers who wait for it.
 // synctest.Wait returns when all of them are blocked or done, so nothing here depends on timing.
 type race struct {
-	m       referenceMap[int, value]
+	m       *refmap.Map[int, value]
 	release chan struct{}
 	first   result
 	waiters [3]result
@@ -81,6 +83,9 @@ func TestComputeRunsOnceAndBlocksNoOtherKey(t *testing.T) {
 			must(r.m.LoadOrCompute(k, returning(computed, nil)))
 			r.m.Delete(k)
 		}
+		if r.m.CompareAndSwap(1, nil, new(value)) || r.m.CompareAndDelete(1, nil) {
+			t.Error("a comparison with a key that has no value succeeded")
+		}
 		r.finish()
 		r.want(t, got(computed), got(computed), 0, computed)
 	})
@@ -118,9 +123,10 @@ func TestComputeSurvivesGoexit(t *testing.T) {
 
 func TestValueStoredDuringComputeWins(t *testing.T) {
 	stored := new(value)
-	for name, write := range map[string]func(referenceMap[int, value]){
-		"Store":       func(m referenceMap[int, value]) { m.Store(1, stored) },
-		"LoadOrStore": func(m referenceMap[int, value]) { m.LoadOrStore(1, stored) },
+	for name, write := range map[string]func(*refmap.Map[int, value]){
+		"Store":       func(m *refmap.Map[int, value]) { m.Store(1, stored) },
+		"LoadOrStore": func(m *refmap.Map[int, value]) { m.LoadOrStore(1, stored) },
+		"Swap":        func(m *refmap.Map[int, value]) { m.Swap(1, stored) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachRace(t, returning(new(value), nil), func(t *testing.T, r *race) {
@@ -145,10 +151,11 @@ func TestFailureAfterStoreReachesOnlyItsCaller(t *testing.T) {
 
 func TestResultIsNotStoredAfterInvalidation(t *testing.T) {
 	stale, fresh := new(value), new(value)
-	for name, invalidate := range map[string]func(referenceMap[int, value]){
-		"Delete":   func(m referenceMap[int, value]) { m.Delete(1) },
-		"StoreNil": func(m referenceMap[int, value]) { m.Store(1, nil) },
-		"Clear":    referenceMap[int, value].Clear,
+	for name, invalidate := range map[string]func(*refmap.Map[int, value]){
+		"Delete":        func(m *refmap.Map[int, value]) { m.Delete(1) },
+		"StoreNil":      func(m *refmap.Map[int, value]) { m.Store(1, nil) },
+		"LoadAndDelete": func(m *refmap.Map[int, value]) { m.LoadAndDelete(1) },
+		"Clear":         (*refmap.Map[int, value]).Clear,
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachRace(t, returning(stale, nil), func(t *testing.T, r *race) {

@@ -1,12 +1,12 @@
-package mapconformance
+package refmap_test
 
 import (
 	"runtime"
-	"sync"
 	"testing"
 	"weak"
 
 	"github.com/fencebench/fencebench/internal/testkit/gctest"
+	"github.com/fencebench/fencebench/refmap"
 )
 
 func TestEntryStaysAsLongAsItsValue(t *testing.T) {
@@ -43,80 +43,84 @@ func TestHeapReturnsWhenValuesDie(t *testing.T) {
 	})
 }
 
-// stallCleanups occupies the runtime's cleanup goroutines, of which it has a quarter of GOMAXPROCS.
-func stallCleanups() (resume func()) {
-	gate := make(chan struct{})
-	for range max(runtime.GOMAXPROCS(0)/4, 1) {
-		var stalled sync.WaitGroup
-		stalled.Add(1)
-		runtime.AddCleanup(new(value), func(struct{}) { stalled.Done(); <-gate }, struct{}{})
-		runtime.GC()
-		stalled.Wait()
-	}
-	return sync.OnceFunc(func() { close(gate) })
-}
-
-func TestLateCleanupSparesNewerEntry(t *testing.T) {
+func TestDeadValueCountsAsAbsent(t *testing.T) {
 	each(t, func(t *testing.T, v variant) {
 		m := build[int, value](v)
 		old := fill(m, 4)
-		gctest.Collect(4) // until a soft map lets go
-		resume := stallCleanups()
+		gctest.Collect(4)                // until a soft map lets go
+		resume := gctest.StallCleanups() // so that the dead entries stay in the table
 		defer resume()
 		runtime.KeepAlive(old)
 		runtime.GC()
-		wantLen(t, m, 4)
 		wantLoad(t, m, 0, nil)
 		for k := range m.All() {
 			t.Errorf("All visited dead key %d", k)
 		}
 
 		newer := new(value)
-		m.Store(0, newer)
-		m.LoadOrStore(1, newer)
+		_, swapped := m.Swap(0, newer)
+		_, loaded := m.LoadOrStore(1, newer)
 		must(m.LoadOrCompute(2, returning(newer, nil)))
+		if _, deleted := m.LoadAndDelete(3); swapped || loaded || deleted {
+			t.Errorf("a dead value was found by Swap: %t, LoadOrStore: %t, LoadAndDelete: %t", swapped, loaded, deleted)
+		}
 		resume()
-		awaitLen(t, m, 3)
 		gctest.Collect(1)
+		wantLen(t, m, 3)
 		for k := range 3 {
 			wantLoad(t, m, k, newer)
 		}
 	})
 }
 
-// cleanupsOn counts the cleanups that are queued when the values die. A few others may be among them.
-func cleanupsOn(values []*value) int {
-	gctest.Collect(5)
-	before := gctest.Metric("/gc/cleanups/queued:cleanups")
-	clear(values)
-	gctest.Collect(2)
-	return int(gctest.Metric("/gc/cleanups/queued:cleanups") - before)
+func TestLenIsExactAfterACollection(t *testing.T) {
+	m := build[int, value]("weak")
+	values := fill(m, 100)
+	defer gctest.StallCleanups()()
+	clear(values[30:])
+	runtime.GC()
+	wantLen(t, m, 30)
+	runtime.KeepAlive(values)
 }
 
-func TestNoCleanupOutlivesItsEntry(t *testing.T) {
-	const n = 500
-	everyKey := func(f func(m referenceMap[int, value], k int)) func(*referenceMap[int, value]) {
-		return func(m *referenceMap[int, value]) {
-			for k := range n {
-				f(*m, k)
-			}
+// A purge that asked each weak pointer for its value would keep the value alive through the next collection.
+func TestPurgingKeepsNoValueAlive(t *testing.T) {
+	m := build[int, value]("weak")
+	meanwhile(t, func() { m.Len() })
+	for range 20 {
+		values := fill(m, 2000)
+		runtime.GC()
+		runtime.KeepAlive(values)
+		runtime.GC()
+		for k := range m.All() {
+			t.Fatalf("the value of key %d outlived a whole collection", k)
 		}
 	}
-	for name, removeAll := range map[string]func(*referenceMap[int, value]){
-		"kept":     func(*referenceMap[int, value]) {}, // shows that the count works
-		"dropped":  func(m *referenceMap[int, value]) { *m = nil },
-		"cleared":  func(m *referenceMap[int, value]) { (*m).Clear() },
-		"deleted":  everyKey(referenceMap[int, value].Delete),
-		"replaced": everyKey(func(m referenceMap[int, value], k int) { m.Store(k, &global) }),
+}
+
+func TestEveryWayOutLetsGoOfTheKeyAndTheValue(t *testing.T) {
+	type keyed = refmap.Map[*value, value]
+	for name, remove := range map[string]func(m *keyed, k, v *value){
+		"death":            func(*keyed, *value, *value) {},
+		"Delete":           func(m *keyed, k, _ *value) { m.Delete(k) },
+		"LoadAndDelete":    func(m *keyed, k, _ *value) { m.LoadAndDelete(k) },
+		"CompareAndDelete": func(m *keyed, k, v *value) { m.CompareAndDelete(k, v) },
+		"Swap":             func(m *keyed, k, _ *value) { m.Swap(k, nil) },
+		"CompareAndSwap":   func(m *keyed, k, v *value) { m.CompareAndSwap(k, v, nil) },
+		"Clear":            func(m *keyed, _, _ *value) { m.Clear() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			each(t, func(t *testing.T, v variant) {
-				m := build[int, value](v)
-				values := fill(m, n)
-				removeAll(&m)
-				if got := cleanupsOn(values); name == "kept" && got < n || name != "kept" && got > n/10 {
-					t.Errorf("%d cleanups ran for %d values", got, n)
+			each(t, func(t *testing.T, variant variant) {
+				m, k, v := build[*value, value](variant), new(value), new(value)
+				if name != "death" {
+					k.holds = v // so that only the removal can free them
 				}
+				m.Store(k, v)
+				remove(m, k, v)
+				weakKey, weakValue := weak.Make(k), weak.Make(v)
+				// Nothing calls the map from here on.
+				awaitDeath(t, "the key", weakKey)
+				awaitDeath(t, "the value", weakValue)
 				runtime.KeepAlive(m)
 			})
 		})
@@ -164,7 +168,7 @@ func TestKeyThatReachesItsValuePinsIt(t *testing.T) {
 func TestOneValueUnderManyKeysAndInManyMaps(t *testing.T) {
 	each(t, func(t *testing.T, v variant) {
 		shared := []*value{new(value)}
-		all := make([]referenceMap[int, value], 30)
+		all := make([]*refmap.Map[int, value], 30)
 		for i := range all {
 			all[i] = build[int, value](v)
 			for k := range 50 {
@@ -177,9 +181,7 @@ func TestOneValueUnderManyKeysAndInManyMaps(t *testing.T) {
 		gctest.Collect(3)
 		wantLen(t, all[0], 49)
 		wantLoad(t, all[9], 0, shared[0])
-		if got := cleanupsOn(shared); got > 100 {
-			t.Errorf("%d cleanups ran for one value", got)
-		}
+		clear(shared)
 		for _, m := range all[:10] {
 			awaitLen(t, m, 0)
 		}

@@ -1,10 +1,11 @@
-package mapconformance
+package refmap_test
 
 import (
 	"errors"
 	"maps"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -13,16 +14,25 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/fencebench/fencebench/internal/testkit/gctest"
+	"github.com/fencebench/fencebench/refmap"
 )
+
+// A number is a key that the table holds inline, or one that it boxes.
+type number interface{ int | float64 }
 
 var errFailed = errors.New("failed")
 
 // The model is a built-in map, which is also all that keeps the values alive.
 func TestAgreesWithBuiltInMap(t *testing.T) {
+	t.Run("inline", agreesWithBuiltInMap[int])
+	t.Run("boxed", agreesWithBuiltInMap[float64])
+}
+
+func agreesWithBuiltInMap[K number](t *testing.T) {
 	each(t, func(outer *testing.T, v variant) {
 		rapid.Check(outer, func(t *rapid.T) {
-			m, model := build[int, value](v), map[int]*value{}
-			key := func(t *rapid.T) int { return rapid.IntRange(0, 40).Draw(t, "key") }
+			m, model := build[K, value](v), map[K]*value{}
+			key := func(t *rapid.T) K { return K(rapid.IntRange(0, 40).Draw(t, "key")) }
 			// Half of the values are shared with another key, or nil.
 			val := func(t *rapid.T) *value {
 				if rapid.Bool().Draw(t, "fresh") {
@@ -30,10 +40,18 @@ func TestAgreesWithBuiltInMap(t *testing.T) {
 				}
 				return model[key(t)]
 			}
-			set := func(k int, v *value) {
+			set := func(k K, v *value) {
 				if model[k] = v; v == nil {
 					delete(model, k)
 				}
+			}
+			// guess returns a value to compare with k's, and whether the comparison must succeed.
+			guess := func(t *rapid.T, k K) (*value, bool) {
+				old := model[k]
+				if rapid.Bool().Draw(t, "wrong") {
+					old = val(t)
+				}
+				return old, old != nil && old == model[k]
 			}
 			deaths := scaled(20) / 10
 			t.Repeat(map[string]func(*rapid.T){
@@ -44,8 +62,8 @@ func TestAgreesWithBuiltInMap(t *testing.T) {
 				},
 				"StoreMany": func(t *rapid.T) {
 					for k := range rapid.IntRange(0, scaled(300)).Draw(t, "count") {
-						model[k] = new(value)
-						m.Store(k, model[k])
+						model[K(k)] = new(value)
+						m.Store(K(k), model[K(k)])
 					}
 				},
 				"LoadOrStore": func(t *rapid.T) {
@@ -73,11 +91,43 @@ func TestAgreesWithBuiltInMap(t *testing.T) {
 						t.Fatalf("LoadOrCompute = %p, %v, ran %t; want %p, %v", got, err, ran, model[k], failure)
 					}
 				},
+				"Swap": func(t *rapid.T) {
+					k, v := key(t), val(t)
+					if got, loaded := m.Swap(k, v); got != model[k] || loaded != (got != nil) {
+						t.Fatalf("Swap = %p, %t; want %p", got, loaded, model[k])
+					}
+					set(k, v)
+				},
+				"LoadAndDelete": func(t *rapid.T) {
+					k := key(t)
+					if got, loaded := m.LoadAndDelete(k); got != model[k] || loaded != (got != nil) {
+						t.Fatalf("LoadAndDelete = %p, %t; want %p", got, loaded, model[k])
+					}
+					set(k, nil)
+				},
+				"CompareAndSwap": func(t *rapid.T) {
+					k, next := key(t), val(t)
+					old, want := guess(t, k)
+					if got := m.CompareAndSwap(k, old, next); got != want {
+						t.Fatalf("CompareAndSwap = %t", got)
+					} else if got {
+						set(k, next)
+					}
+				},
+				"CompareAndDelete": func(t *rapid.T) {
+					k := key(t)
+					old, want := guess(t, k)
+					if got := m.CompareAndDelete(k, old); got != want {
+						t.Fatalf("CompareAndDelete = %t", got)
+					} else if got {
+						set(k, nil)
+					}
+				},
 				"DeleteFrom": func(t *rapid.T) {
 					first := key(t)
 					for k := range rapid.IntRange(1, 300).Draw(t, "count") {
-						m.Delete(first + k)
-						delete(model, first+k)
+						m.Delete(first + K(k))
+						delete(model, first+K(k))
 					}
 				},
 				"Clear": func(*rapid.T) {
@@ -89,13 +139,13 @@ func TestAgreesWithBuiltInMap(t *testing.T) {
 						t.Skip("collections are slow")
 					}
 					victim := model[key(t)]
-					maps.DeleteFunc(model, func(_ int, v *value) bool { return v == victim })
+					maps.DeleteFunc(model, func(_ K, v *value) bool { return v == victim })
 					awaitLen(outer, m, len(model))
 				},
 				"": func(t *rapid.T) {
-					for k := range 41 {
+					for k := K(0); k <= 40; k++ {
 						if got, ok := m.Load(k); got != model[k] || ok != (got != nil) {
-							t.Fatalf("Load(%d) = %p, %t; want %p", k, got, ok, model[k])
+							t.Fatalf("Load(%v) = %p, %t; want %p", k, got, ok, model[k])
 						}
 					}
 					if all := maps.Collect(m.All()); m.Len() != len(model) || !maps.Equal(all, model) {
@@ -115,15 +165,19 @@ const (
 	loadOrStore
 	loadOrCompute
 	remove
+	swap
+	loadAndDelete
+	compareAndSwap
+	compareAndDelete
 	clearAll
 )
 
 const sharedKeys = 3
 
 type call struct {
-	method method
-	key    int
-	value  *value
+	method     method
+	key        int
+	old, value *value
 }
 
 type reply struct {
@@ -141,6 +195,16 @@ var specification = porcupine.Model{
 		case store, remove:
 			s[in.key] = in.value
 			return true, s
+		case swap, loadAndDelete:
+			previous := s[in.key]
+			s[in.key] = in.value
+			return out == reply{previous, present}, s
+		case compareAndSwap, compareAndDelete:
+			equal := present && s[in.key] == in.old
+			if equal {
+				s[in.key] = in.value
+			}
+			return out.loaded == equal, s
 		case clearAll:
 			return true, [sharedKeys]*value{}
 		case loadOrStore, loadOrCompute:
@@ -152,21 +216,30 @@ var specification = porcupine.Model{
 	},
 }
 
-func (c call) on(m referenceMap[int, value]) (r reply) {
+func perform[K number](c call, m *refmap.Map[K, value]) (r reply) {
+	k := K(c.key)
 	switch c.method {
 	case load:
-		r.value, r.loaded = m.Load(c.key)
+		r.value, r.loaded = m.Load(k)
 	case store:
-		m.Store(c.key, c.value)
+		m.Store(k, c.value)
 	case loadOrStore:
-		r.value, r.loaded = m.LoadOrStore(c.key, c.value)
+		r.value, r.loaded = m.LoadOrStore(k, c.value)
 	case loadOrCompute:
-		r.value = must(m.LoadOrCompute(c.key, func() (*value, error) {
+		r.value = must(m.LoadOrCompute(k, func() (*value, error) {
 			runtime.Gosched()
 			return c.value, nil
 		}))
 	case remove:
-		m.Delete(c.key)
+		m.Delete(k)
+	case swap:
+		r.value, r.loaded = m.Swap(k, c.value)
+	case loadAndDelete:
+		r.value, r.loaded = m.LoadAndDelete(k)
+	case compareAndSwap:
+		r.loaded = m.CompareAndSwap(k, c.old, c.value)
+	case compareAndDelete:
+		r.loaded = m.CompareAndDelete(k, c.old)
 	case clearAll:
 		m.Clear()
 	}
@@ -174,11 +247,20 @@ func (c call) on(m referenceMap[int, value]) (r reply) {
 }
 
 func TestIsLinearizable(t *testing.T) {
+	t.Run("inline", isLinearizable[int])
+	t.Run("boxed", isLinearizable[float64])
+}
+
+func isLinearizable[K number](t *testing.T) {
 	const clients, calls = 4, 30
-	methods := []method{load, load, load, store, loadOrStore, loadOrCompute, loadOrCompute, remove, remove, clearAll}
+	// LoadOrCompute and LoadAndDelete take alternate rounds. A LoadAndDelete that finds nothing still keeps a running
+	// computation from storing its result, and no order of whole calls describes that.
+	common := []method{load, load, load, store, loadOrStore, remove, swap, compareAndSwap, compareAndSwap, compareAndDelete, clearAll}
 	each(t, func(t *testing.T, v variant) {
 		for round := range scaled(100) {
-			m := build[int, value](v)
+			either := []method{loadOrCompute, loadAndDelete}[round%2]
+			methods := slices.Concat(common, []method{either, either})
+			m := build[K, value](v)
 			history := make([]porcupine.Operation, clients*calls)
 			var clock atomic.Int64
 			var wg sync.WaitGroup
@@ -187,11 +269,12 @@ func TestIsLinearizable(t *testing.T) {
 					random := rand.New(rand.NewPCG(uint64(round), uint64(client)))
 					for i := range calls {
 						in := call{method: methods[random.IntN(len(methods))], key: random.IntN(sharedKeys)}
-						if in.method != remove {
+						if in.method != remove && in.method != loadAndDelete && in.method != compareAndDelete {
 							in.value = new(value)
 						}
+						in.old, _ = m.Load(K(in.key)) // which another client may replace before the call
 						start := clock.Add(1)
-						out := in.on(m)
+						out := perform(in, m)
 						history[client*calls+i] = porcupine.Operation{ClientId: client, Input: in, Call: start, Output: out, Return: clock.Add(1)}
 					}
 				})
@@ -272,6 +355,30 @@ func TestLoadOrStoreGivesRacersOneValue(t *testing.T) {
 				t.Fatalf("%d callers stored, and they got %v", stored.Load(), got)
 			}
 		}
+	})
+}
+
+func TestCompareAndSwapLosesNoUpdate(t *testing.T) {
+	const writers = 4
+	each(t, func(t *testing.T, v variant) {
+		m, rounds := build[int, value](v), scaled(2000)
+		kept := [writers + 1][]*value{writers: fill(m, 1)}
+		var wg sync.WaitGroup
+		for w := range writers {
+			wg.Go(func() {
+				for len(kept[w]) < rounds {
+					old, _ := m.Load(0)
+					if next := (&value{id: old.id + 1}); m.CompareAndSwap(0, old, next) {
+						kept[w] = append(kept[w], next)
+					}
+				}
+			})
+		}
+		wg.Wait()
+		if got, _ := m.Load(0); got.id != writers*rounds {
+			t.Errorf("counted to %d, want %d", got.id, writers*rounds)
+		}
+		runtime.KeepAlive(kept)
 	})
 }
 

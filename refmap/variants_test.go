@@ -1,13 +1,11 @@
-package mapconformance
+package refmap_test
 
 import (
 	"flag"
-	"iter"
 	"os"
 	"testing"
 	"weak"
 
-	"github.com/fencebench/fencebench/bench/refmap/internal/segmap"
 	"github.com/fencebench/fencebench/internal/testkit/gctest"
 	"github.com/fencebench/fencebench/refmap"
 )
@@ -21,17 +19,6 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-type referenceMap[K comparable, V any] interface {
-	Load(K) (*V, bool)
-	Store(K, *V)
-	LoadOrStore(K, *V) (*V, bool)
-	LoadOrCompute(K, func() (*V, error)) (*V, error)
-	Delete(K)
-	Len() int
-	All() iter.Seq2[K, *V]
-	Clear()
-}
-
 // A value has a pointer, which keeps it out of the tiny allocator.
 type value struct {
 	id    int
@@ -40,33 +27,18 @@ type value struct {
 
 type variant string
 
+// each runs a test on a weak map and on a soft one that lets go of its values as soon as it may.
 func each(t *testing.T, test func(*testing.T, variant)) {
-	variants := []variant{"zero", "soft", "fenced", "weak", "unfenced", "rebuilt"}
-	if testing.Short() {
-		variants = variants[:3] // the others differ from these only in their constructors
-	}
-	for _, v := range variants {
+	for _, v := range []variant{"weak", "soft"} {
 		t.Run(string(v), func(t *testing.T) { test(t, v) })
 	}
 }
 
-func build[K comparable, V any](v variant) referenceMap[K, V] {
-	switch v {
-	case "zero":
-		return new(refmap.Map[K, V])
-	case "weak":
-		return must(refmap.New[K, V]())
-	case "soft":
+func build[K comparable, V any](v variant) *refmap.Map[K, V] {
+	if v == "soft" {
 		return must(refmap.New[K, V](refmap.Soft(), refmap.MaxAge(1)))
-	case "fenced":
-		return must(segmap.NewFenced[K, V](segmap.DefaultSegments))
-	case "unfenced":
-		return must(segmap.NewUnfenced[K, V](segmap.DefaultSegments))
 	}
-	m := must(segmap.NewUnfenced[K, V](1))
-	m.RebuildFenced()
-	m.RebuildUnfenced()
-	return m
+	return new(refmap.Map[K, V])
 }
 
 func must[T any](v T, err error) T {
@@ -85,7 +57,7 @@ func scaled(n int) int {
 }
 
 // fill stores a new value for each key below n, and returns the values.
-func fill(m referenceMap[int, value], n int) []*value {
+func fill(m *refmap.Map[int, value], n int) []*value {
 	values := make([]*value, n)
 	for i := range values {
 		values[i] = &value{id: i}
@@ -94,7 +66,7 @@ func fill(m referenceMap[int, value], n int) []*value {
 	return values
 }
 
-func wantLoad[K comparable, V any](t *testing.T, m referenceMap[K, V], k K, want *V) {
+func wantLoad[K comparable, V any](t *testing.T, m *refmap.Map[K, V], k K, want *V) {
 	t.Helper()
 	if got, ok := m.Load(k); got != want || ok != (want != nil) {
 		t.Fatalf("Load(%v) = %p, %t; want %p", k, got, ok, want)

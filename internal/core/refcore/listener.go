@@ -1,0 +1,68 @@
+package refcore
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"slices"
+	"sync"
+	"weak"
+)
+
+// A Listener is a field by which its owner hears of collections, without being kept alive for it.
+type Listener struct{ collected func() }
+
+// listeners share one cleanup, which is attached to an object that nothing holds.
+var listeners struct {
+	sync.Mutex
+	all     []weak.Pointer[Listener]
+	waiting bool
+}
+
+// Listen has the runtime's cleanup goroutine call collected after each collection, until l itself is
+// collected. A collection that begins before the calls for the last one have ended passes unheard.
+func (l *Listener) Listen(collected func()) {
+	l.collected = collected
+	p := weak.Make(l)
+	listeners.Lock()
+	defer listeners.Unlock()
+	listeners.all = append(listeners.all, p)
+	if !listeners.waiting {
+		awaitCollection()
+	}
+}
+
+// awaitCollection needs the listeners' lock. The pointer keeps its object out of the tiny allocator.
+func awaitCollection() {
+	if listeners.waiting = len(listeners.all) > 0; listeners.waiting {
+		runtime.AddCleanup(new(*byte), afterCollection, 0)
+	}
+}
+
+// afterCollection waits again only when it has finished. A collection that it overlaps keeps
+// every listener alive, but spares the new object too, so the next one is free to take a dropped map.
+func afterCollection(int) {
+	listeners.Lock()
+	all := listeners.all
+	listeners.all = nil
+	listeners.Unlock()
+
+	var live []weak.Pointer[Listener]
+	for _, p := range all {
+		if l := p.Value(); l != nil {
+			l.collected()
+			live = append(live, p)
+		}
+	}
+
+	listeners.Lock()
+	defer listeners.Unlock()
+	listeners.all = slices.Concat(live, listeners.all)
+	awaitCollection()
+}
+
+// collections returns the number that have ended.
+func collections() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}

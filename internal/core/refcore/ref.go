@@ -1,0 +1,95 @@
+package refcore
+
+import (
+	"runtime"
+	"sync/atomic"
+	"unsafe"
+	"weak"
+)
+
+// A ref is a value as a slot holds it, in one word: a weak.Pointer,
+// or the address of a pin with its lowest bit set. The zero ref is no value.
+type ref struct{ word unsafe.Pointer }
+
+// This does not compile if a weak.Pointer has any other size.
+var _ [unsafe.Sizeof(ref{})]byte = [unsafe.Sizeof(weak.Pointer[byte]{})]byte{}
+
+func weakRef(p weak.Pointer[byte]) ref { return *(*ref)(unsafe.Pointer(&p)) }
+func pinRef(p *pin) ref                { return ref{unsafe.Add(unsafe.Pointer(p), 1)} }
+
+func (r ref) isPin() bool              { return uintptr(r.word)&1 != 0 }
+func (r ref) pin() *pin                { return (*pin)(unsafe.Add(r.word, -1)) }
+func (r ref) weak() weak.Pointer[byte] { return *(*weak.Pointer[byte])(unsafe.Pointer(&r)) }
+
+// value returns the value, or nil. A call during a collection keeps the value alive until the next one.
+func (r ref) value() *byte {
+	if !r.isPin() {
+		return r.weak().Value()
+	}
+	if v := r.pin().value.Load(); v != nil {
+		return v
+	}
+	return r.pin().weak.Value()
+}
+
+func (r ref) dead() bool {
+	if !r.isPin() {
+		return Cleared(r.weak())
+	}
+	return r.pin().value.Load() == nil && Cleared(r.pin().weak)
+}
+
+// Cleared reports whether the runtime has cleared p, which must have been made from a pointer that
+// is not nil. That happens soon after the collection that finds the value unreachable.
+//
+// Asking p.Value would keep the value alive if a collection were under way, and a purge that did so
+// for every entry could keep a busy map's dead values for ever. So this reads the runtime's handle,
+// the word to which a weak.Pointer points. Go does not promise that layout, hence handlesAreAddresses.
+func Cleared[T any](p weak.Pointer[T]) bool {
+	if handlesAreAddresses {
+		return handleOf(p) == 0
+	}
+	return p.Value() == nil
+}
+
+func handleOf[T any](p weak.Pointer[T]) uintptr {
+	return atomic.LoadUintptr(*(**uintptr)(unsafe.Pointer(&p)))
+}
+
+var handlesAreAddresses = func() bool {
+	v := new(*byte)
+	defer runtime.KeepAlive(v)
+	return handleOf(weak.Make(v)) == uintptr(unsafe.Pointer(v))
+}()
+
+// The runtime reserves its heap in aligned arenas of 4 MiB or more, and never gives one up.
+const arenaShift = 22
+
+// heapArenas is a direct-mapped cache of the arenas in which a heap object has been seen.
+// It holds each one's last address, which is never 0.
+var heapArenas [1024]atomic.Uintptr
+
+// collectable reports whether v points into the heap. weak.Make would end the process
+// for most other addresses: read-only data, and memory from C or mmap.
+func collectable(v *byte) bool {
+	last := uintptr(unsafe.Pointer(v)) | (1<<arenaShift - 1)
+	cached := &heapArenas[last>>arenaShift%uintptr(len(heapArenas))]
+	if cached.Load() == last {
+		return true
+	}
+	if !acceptsCleanup(v) {
+		return false
+	}
+	cached.Store(last)
+	return true
+}
+
+// acceptsCleanup asks the runtime in the one way that is not fatal. AddCleanup
+// returns the zero Cleanup for a global, and panics for memory that Go does not manage.
+func acceptsCleanup(v *byte) bool {
+	defer func() { _ = recover() }()
+	cleanup := runtime.AddCleanup(v, func(int) {}, 0)
+	cleanup.Stop()
+	runtime.KeepAlive(v)
+	return cleanup != runtime.Cleanup{}
+}
