@@ -2,11 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fencebench/fencebench/internal/results/jmh"
+	"github.com/fencebench/fencebench/internal/results/resultfile"
 )
 
 func importCommand() *cobra.Command {
@@ -48,42 +48,45 @@ named on standard error, and the rest is kept.`,
 
 // importAll reads every file before anything is written, so that a failure leaves no partial output.
 func importAll(cmd *cobra.Command, paths []string, match string) (*jmh.Import, error) {
+	all := new(jmh.Import)
 	var ports *jmh.Ports
 	if cmd.Flags().Changed("match") {
-		var err error
-		if ports, err = readWith(cmd, match, jmh.ReadPorts); err != nil {
-			return nil, err
-		}
-	}
-	all := new(jmh.Import)
-	taken := map[string]bool{}
-	for _, path := range paths {
-		im, err := readWith(cmd, path, func(r io.Reader, name string) (*jmh.Import, error) {
-			// Each argument is its own source, so a file given twice is not pooled with itself.
-			source := name
-			for n := 2; taken[source]; n++ {
-				source = fmt.Sprintf("%s#%d", name, n)
-			}
-			taken[source] = true
-			return jmh.Read(r, source)
-		})
+		file, name, err := open(cmd, match)
 		if err != nil {
 			return nil, err
 		}
-		all.Results = append(all.Results, im.Results...)
+		defer file.Close()
+		if ports, all.Warnings, err = resultfile.Ports(file, name); err != nil {
+			return nil, err
+		}
+		match = name
+	}
+	taken := map[string]bool{}
+	for _, path := range paths {
+		im, err := importFile(cmd, path, taken)
+		if err != nil {
+			return nil, err
+		}
+		all.Benchmarks = append(all.Benchmarks, im.Benchmarks...)
 		all.Warnings = append(all.Warnings, im.Warnings...)
 	}
 	if ports != nil {
-		return all, all.Rename(ports)
+		return all, all.Rename(ports, match)
 	}
 	return all, nil
 }
 
-func readWith[T any](cmd *cobra.Command, path string, read func(io.Reader, string) (*T, error)) (*T, error) {
+// importFile makes each argument its own source, so that a file given twice is not pooled with itself.
+func importFile(cmd *cobra.Command, path string, taken map[string]bool) (*jmh.Import, error) {
 	file, name, err := open(cmd, path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return read(file, name)
+	source := name
+	for n := 2; taken[source]; n++ {
+		source = fmt.Sprintf("%s#%d", name, n)
+	}
+	taken[source] = true
+	return resultfile.Import(file, source)
 }

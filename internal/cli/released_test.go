@@ -14,6 +14,7 @@ import (
 	"github.com/fencebench/fencebench/internal/inspect/evidence"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/internal/results/resultfile"
 )
 
 // Each directory holds a real run in a released format. Never edit or regenerate one.
@@ -25,7 +26,7 @@ func TestReleasedFilesOpenWhole(t *testing.T) {
 	for _, dir := range dirs {
 		text, textErr := os.ReadFile(filepath.Join(dir, resultsFile))
 		saved, savedErr := os.ReadFile(filepath.Join(dir, evidenceFile))
-		runs, runsErr := results.Read(bytes.NewReader(text), dir)
+		runs, runsErr := resultfile.Read(bytes.NewReader(text), dir)
 		file, fileErr := evidence.Read(bytes.NewReader(saved))
 		if err := errors.Join(textErr, savedErr, runsErr, fileErr); err != nil {
 			t.Fatal(err)

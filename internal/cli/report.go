@@ -15,6 +15,7 @@ import (
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/page"
 	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/internal/results/resultfile"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -64,7 +65,7 @@ func readRuns(cmd *cobra.Command, path string) ([]*results.Run, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return results.Read(file, name)
+	return resultfile.Read(file, name)
 }
 
 // attachEvidence only warns of a file that it cannot use, since the results stand without it.

@@ -17,6 +17,7 @@ import (
 	"github.com/fencebench/fencebench/internal/measure/host"
 	"github.com/fencebench/fencebench/internal/measure/runner"
 	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/internal/results/resultfile"
 )
 
 const maxRounds = 10_000 // as many samples as a result file may hold
@@ -100,7 +101,7 @@ func (a *app) run(cmd *cobra.Command, names []string, o runOptions) error {
 		}
 		return outcome
 	}
-	runs, err := results.Read(&saved, label)
+	runs, err := resultfile.Read(&saved, label)
 	if err != nil {
 		return errors.Join(outcome, err)
 	}

@@ -46,11 +46,10 @@ func (m matches) pair() Pair {
 func compare(runs []*results.Run) []Comparison {
 	var out []Comparison
 	for _, goRun := range goRuns(runs) {
-		names := make([]string, len(goRun.Series))
-		for i, s := range goRun.Series {
-			names[i] = s.Name
+		ports := new(jmh.Ports)
+		for _, s := range goRun.Series {
+			ports.Add(s.Name, "")
 		}
-		ports := jmh.NewPorts(names)
 		for _, javaRun := range runs {
 			if !javaRun.Java() {
 				continue
@@ -74,6 +73,9 @@ func compareRuns(goRun, javaRun *results.Run, ports *jmh.Ports) Comparison {
 		}
 		for _, port := range names {
 			goTimes, javaTimes := goRun.Times(port), javaRun.Times(java.Name)
+			if goTimes == nil || javaTimes == nil { // one of them has only other metrics
+				continue
+			}
 			c.Pairs = append(c.Pairs, matches{port, java.Name, [][]float64{goTimes}, [][]float64{javaTimes}}.pair())
 			key := [2]string{withoutKeysOf(port, java.Name), lab.Family(java.Name)}
 			g, known := groups[key]

@@ -9,11 +9,12 @@ import (
 
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/internal/results/resultfile"
 )
 
 func read(t *testing.T, name, text string) []*results.Run {
 	t.Helper()
-	runs, err := results.Read(strings.NewReader(text), name)
+	runs, err := resultfile.Read(strings.NewReader(text), name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package results
 
-import "github.com/fencebench/fencebench/internal/results/jmh"
+// KeyJMHMode is the configuration key that marks a run as Java's.
+const KeyJMHMode = "jmh-mode"
 
 // A Run is the samples of one file that share a configuration. Different runs are never pooled.
 type Run struct {
@@ -50,7 +51,7 @@ func (r *Run) Fact(key string) string {
 func (r *Run) Note(kind NoteKind, name string) string { return r.caseNotes[noteKey{kind, name}] }
 
 // Java reports whether the run was imported from JMH.
-func (r *Run) Java() bool { return r.Fact(jmh.KeyMode) != "" }
+func (r *Run) Java() bool { return r.Fact(KeyJMHMode) != "" }
 
 // Interleaved reports whether the run's cases took turns, round by round.
 func (r *Run) Interleaved() bool { return r.Fact(KeyOrder) == Interleaved }
@@ -58,9 +59,13 @@ func (r *Run) Interleaved() bool { return r.Fact(KeyOrder) == Interleaved }
 // Caches returns the sizes of the L1 data, L2 and L3 caches in bytes, as far as they are recorded.
 func (r *Run) Caches() []int { return cacheSizes(r.Fact(KeyCaches)) }
 
-func (r *Run) add(name, unit string, value float64) int {
+// Add appends samples of a case in one unit, and returns the case's series.
+func (r *Run) Add(name, unit string, values ...float64) *Series {
 	s := r.byName[name]
 	if s == nil {
+		if r.byName == nil {
+			r.byName = map[string]*Series{}
+		}
 		s = &Series{Name: name, Values: map[string][]float64{}}
 		r.byName[name] = s
 		r.Series = append(r.Series, s)
@@ -68,12 +73,13 @@ func (r *Run) add(name, unit string, value float64) int {
 	if s.Values[unit] == nil {
 		s.Units = append(s.Units, unit)
 	}
-	s.Values[unit] = append(s.Values[unit], value)
-	return len(s.Values[unit])
+	s.Values[unit] = append(s.Values[unit], values...)
+	return s
 }
 
-// annotate attaches a file's notes, each once. A case that has samples here was skipped in some other run.
-func (r *Run) annotate(notes []Note) {
+// SetNotes attaches the notes, each once. A case that has samples here was skipped in some other run.
+func (r *Run) SetNotes(notes []Note) {
+	r.Notes, r.caseNotes = nil, map[noteKey]string{}
 	seen := map[Note]bool{}
 	for _, n := range notes {
 		if seen[n] || n.Kind == Skipped && r.byName[n.Case] != nil {

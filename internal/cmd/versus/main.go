@@ -21,6 +21,7 @@ import (
 	"github.com/fencebench/fencebench/internal/measure/host"
 	"github.com/fencebench/fencebench/internal/results"
 	"github.com/fencebench/fencebench/internal/results/jmh"
+	"github.com/fencebench/fencebench/internal/results/resultfile"
 )
 
 // A workload selects the same work on both sides, by regular expressions.
@@ -126,7 +127,7 @@ func (m match) javaRound(w io.Writer, jar string, load workload) error {
 	if err != nil {
 		return err
 	}
-	runs, err := results.Read(bytes.NewReader(data), filepath.Base(jar))
+	runs, err := resultfile.Read(bytes.NewReader(data), filepath.Base(jar))
 	if err != nil {
 		return err
 	}

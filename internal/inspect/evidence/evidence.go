@@ -13,6 +13,7 @@ import (
 	"github.com/fencebench/fencebench/internal/inspect/perfasm"
 	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
 // Version is the newest version of the file that this release reads, and the one it writes.
@@ -38,7 +39,7 @@ type Lesson struct {
 
 // Read reads an evidence file.
 func Read(r io.Reader) (*File, error) {
-	data, err := io.ReadAll(io.LimitReader(results.Decode(r), maxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(textfile.Decode(r), maxBytes+1))
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
 	"github.com/fencebench/fencebench/internal/inspect/litmus/tso"
-	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
 // A Test is a built-in test or a user's file.
@@ -80,7 +80,7 @@ func Named(name string) (Test, error) {
 
 // Read reads a .litmus file.
 func Read(r io.Reader, file string) (Test, error) {
-	text, err := io.ReadAll(io.LimitReader(results.Decode(r), program.MaxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(textfile.Decode(r), program.MaxBytes+1))
 	if err != nil {
 		return Test{}, fmt.Errorf("%w; name a .litmus file", err)
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/internal/results/resultfile"
 )
 
 func TestMain(m *testing.M) {
@@ -36,7 +37,7 @@ const markup = `"><img/src=x/onerror=alert(1)></svg></pre><script>alert(1)</scri
 func render(t rapid.TB, saved *evidence.File, label string, files ...string) string {
 	var runs []*results.Run
 	for _, file := range files {
-		more, err := results.Read(strings.NewReader(file), label)
+		more, err := resultfile.Read(strings.NewReader(file), label)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -4,18 +4,21 @@ import (
 	"bufio"
 	"encoding/csv"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
 // A csvReader reads JMH's CSV and SCSV, also after a spreadsheet has saved them again.
 type csvReader struct {
-	rows    *rowSet
-	sheet   *sheet
-	comma   rune
-	columns map[string]int
-	params  []csvParam
-	width   int
+	p        *Parser
+	section  *section
+	notation notation // of all the file's CSV, which one program saved
+	wrapped  bool     // the header has a wrapper; if not, what looks like one is part of a cell
+	comma    rune
+	columns  map[string]int
+	params   []csvParam
+	width    int
 
 	record strings.Builder // the lines so far of a record with a line break between quotes
 	start  int             // its first line
@@ -28,10 +31,14 @@ type csvParam struct {
 }
 
 // line reports whether the line belongs to a CSV table.
-func (c *csvReader) line(n int, line string) (bool, error) {
-	oddQuotes := c.sheet != nil && strings.Count(line, `"`)%2 == 1
+func (c *csvReader) line(l textfile.Line) (bool, error) {
+	n, line := l.Number, l.Text
+	if c.section != nil && !c.wrapped {
+		line = l.Wrapper + line
+	}
+	oddQuotes := c.section != nil && strings.Count(line, `"`)%2 == 1
 	if c.record.Len() > 0 {
-		if c.record.WriteString("\n" + line); c.record.Len() > maxLine {
+		if c.record.WriteString("\n" + line); c.record.Len() > textfile.MaxLine {
 			return true, c.finish()
 		}
 		if !oddQuotes {
@@ -41,10 +48,10 @@ func (c *csvReader) line(n int, line string) (bool, error) {
 		c.record.Reset()
 		return c.row(c.start, line)
 	}
-	if (strings.Contains(line, "core") || strings.Contains(line, "CORE")) && c.header(n, line) {
+	if mayBeHeader(l.Text) && c.header(l) {
 		return true, nil
 	}
-	if c.sheet == nil || !strings.ContainsRune(line, c.comma) {
+	if c.section == nil || !strings.ContainsRune(line, c.comma) {
 		return false, nil
 	}
 	if oddQuotes && isMode(c.cell(c.split(line, c.comma), "mode")) {
@@ -57,7 +64,7 @@ func (c *csvReader) line(n int, line string) (bool, error) {
 
 func (c *csvReader) finish() error {
 	if c.record.Len() > 0 {
-		return c.rows.f.errorf(c.start, "a quotation mark is never closed; the file is damaged or cut short")
+		return c.p.Errorf(c.start, "a quotation mark is never closed; the file is damaged or cut short")
 	}
 	return nil
 }
@@ -73,10 +80,18 @@ func (c *csvReader) split(record string, comma rune) []string {
 	return cells
 }
 
-func (c *csvReader) header(n int, line string) bool {
-	lower := strings.ToLower(line)
-	if !strings.Contains(lower, "benchmark") && !strings.Contains(lower, "mode") {
+func mayBeHeader(line string) bool {
+	if !strings.ContainsAny(line, ",;\t|") {
 		return false
+	}
+	line = strings.ToLower(line)
+	return (strings.Contains(line, "score") || strings.Contains(line, "mean")) && (strings.Contains(line, "benchmark") || strings.Contains(line, "mode"))
+}
+
+func (c *csvReader) header(l textfile.Line) bool {
+	line := l.Text
+	if l.Stream == "" {
+		line = l.Wrapper + line // a tab may stand for an empty cell
 	}
 	for _, comma := range ",;\t|" {
 		columns := map[string]int{}
@@ -91,7 +106,9 @@ func (c *csvReader) header(n int, line string) bool {
 				params = append(params, csvParam{strings.TrimSpace(key), i})
 			case strings.HasPrefix(name, "(") && strings.HasSuffix(name, ")"):
 				params = append(params, csvParam{title[1 : len(title)-1], i})
-			case strings.HasPrefix(name, "score error") || name == "error":
+			case name == "mean" && !slices.Contains(cells, "Score"): // before version 1.0
+				columns["score"] = i
+			case strings.HasPrefix(name, "score error") || strings.HasPrefix(name, "mean error") || name == "error":
 				columns["error"], mark = i, '.'
 				if strings.Contains(name, ",") {
 					mark = ','
@@ -106,16 +123,17 @@ func (c *csvReader) header(n int, line string) bool {
 		}
 		missing := slices.DeleteFunc([]string{"Benchmark", "Mode", "Score", "Unit"}, func(s string) bool { _, ok := columns[strings.ToLower(s)]; return ok })
 		if _, summary := columns["units"]; len(missing) == 1 && !summary && comma != '|' {
-			c.rows.f.warnf(n, "left out a table that has no %s column", missing[0])
-			c.sheet = nil
+			c.p.Warnf(l.Number, "left out a table that has no %s column", missing[0])
+			c.section = nil
 		}
 		if len(missing) > 0 {
 			continue
 		}
-		c.sheet, c.comma, c.columns, c.params, c.width = c.rows.newSheet(true), comma, columns, params, len(cells)
+		c.section = &section{format: csvFormat, notation: &c.notation}
+		c.comma, c.columns, c.params, c.width, c.wrapped = comma, columns, params, len(cells), l.Stream != ""
 		// The header's "99.9%" is in JMH's locale. Spreadsheets that write semicolons group with points.
 		if comma != ';' || mark == ',' {
-			c.sheet.usual = mark
+			c.section.usual = mark
 		}
 		return true
 	}
@@ -130,48 +148,46 @@ func (c *csvReader) cell(cells []string, column string) string {
 }
 
 func (c *csvReader) row(n int, record string) (bool, error) {
-	f := c.rows.f
 	cells := c.split(record, c.comma)
-	r := row{line: n, name: c.cell(cells, "benchmark"), mode: strings.ToLower(c.cell(cells, "mode"))}
-	r.unit = c.cell(cells, "unit")
-	if !isMode(r.mode) || r.name == "" {
+	name, s := c.cell(cells, "benchmark"), setup{section: c.section, mode: strings.ToLower(c.cell(cells, "mode"))}
+	r := reading{unit: c.cell(cells, "unit")}
+	if !isMode(s.mode) || name == "" {
 		if _, isTime := parseTimeUnit(r.unit); isTime {
-			f.warnf(n, "left out a row with the name %q and the mode %q; it needs a name, and thrpt, avgt, sample or ss", r.name, r.mode)
+			c.p.Warnf(n, "left out a row with the name %q and the mode %q; it needs a name, and thrpt, avgt, sample or ss", name, s.mode)
 		}
 		return false, nil
 	}
 	if _, shifted := parseNumber(r.unit); shifted || len(cells) > c.width && strings.TrimSpace(strings.Join(cells[c.width:], "")) != "" {
-		return true, f.errorf(n, "the row's cells do not line up with the header's %d; put quotes round any number or value with %q in it", c.width, c.comma)
+		return true, c.p.Errorf(n, "the row's cells do not line up with the header's %d; put quotes round any number or value with %q in it", c.width, c.comma)
 	}
 	var ok bool
 	if r.value, ok = c.number(c.cell(cells, "score")); !ok || r.unit == "" {
-		f.warnf(n, "left out %s, whose score %q and unit %q cannot be read", r.name, c.cell(cells, "score"), r.unit)
+		c.p.Warnf(n, "left out %s, whose score %q and unit %q cannot be read", name, c.cell(cells, "score"), r.unit)
 		return true, nil
 	}
 	unreadable := func(column string) {
 		if text := c.cell(cells, column); text != "" {
-			f.warnf(n, "left out the %s of %s, because %q is not a number", column, r.name, text)
+			c.p.Warnf(n, "left out the %s of %s, because %q is not a number", column, name, text)
 		}
 	}
 	if r.err, ok = c.number(strings.TrimSpace(strings.TrimPrefix(c.cell(cells, "error"), "±"))); !ok {
 		r.err = noNumber
 		unreadable("error")
 	}
-	if threads := leadingInt(c.cell(cells, "threads")); threads > 0 {
-		r.threads = strconv.Itoa(threads)
-	} else {
+	if s.threads = leadingInt(c.cell(cells, "threads")); s.threads == 0 {
 		unreadable("threads")
 	}
 	// A count is whole, so a mark in it groups thousands, unless only zeros follow.
 	if count, _ := parseNumber(c.cell(cells, "samples")); count.open && count.value != float64(int(count.value)) {
-		c.sheet.notation.observe(number{mark: otherMark(count.mark), grouped: true})
+		c.notation.observe(number{mark: otherMark(count.mark), grouped: true})
 	}
+	params := make([]param, 0, len(c.params))
 	for _, p := range c.params {
 		if p.column < len(cells) && cells[p.column] != "" {
-			r.params = append(r.params, param{p.key, cells[p.column]})
+			params = append(params, param{p.key, cells[p.column]})
 		}
 	}
-	c.rows.add(c.sheet, r)
+	c.p.addRow(n, name, encodeParams(params), s, r)
 	return true, nil
 }
 

@@ -57,7 +57,7 @@ func TestJSON(t *testing.T) {
 	checkExamples(t, []example{
 		{name: "joined files", in: array + array, want: twice},
 		{name: "bare results", in: jsonResultText + "\n" + jsonResultText, want: twice},
-		{name: "in Markdown", in: "# Results\n```json\n" + array + "```\n", want: both, warnings: []string{"ignored the text after the JSON"}},
+		{name: "in Markdown", in: "# Results\n```json\n" + array + "```\n", want: both},
 		{name: "no raw data", in: strings.Replace(array, "[[2], [4]]", "[]", 1), want: "A.b avgt 1: 3 ns/op 1 error-ns/op"},
 		{
 			name: "histograms",
@@ -75,6 +75,10 @@ func TestJSON(t *testing.T) {
 			in:   strings.Replace(array, `"mode"`, `"params": {"z": -4, "a": "x/y %\u001b\u202e"}, "mode"`, 1),
 			want: strings.ReplaceAll(both, "A.b", "A.b/a=x%2Fy%20%25%1B%E2%80%AE/z=%2D4"),
 		},
-		{name: "printed by a benchmark", in: logHeader("p.A.b") + "Iteration   1: \n" + array + "7.000 ns/op", want: "A.b avgt 1: 7 ns/op"},
+		{
+			name: "within a log",
+			in:   logHeader("p.A.b") + "Iteration   1: \n" + array + "7.000 ns/op",
+			want: "A.b avgt 1: 7 ns/op\n" + strings.ReplaceAll(both, "avgt 1", "avgt 2"),
+		},
 	})
 }

@@ -33,7 +33,7 @@ func TestPublishedFiguresAgreeWithListings(t *testing.T) {
 			}
 			var means []float64
 			for s, ns := range imported {
-				if s.run == run && Matches(s.name, score.Cases[0]) {
+				if s.run == run && matches(s.name, score.Cases[0]) {
 					means = append(means, jmhMean(s.mode, ns))
 				}
 			}
@@ -64,7 +64,7 @@ func TestEveryJavaBenchmarkHasAGoCase(t *testing.T) {
 			}
 			for _, name := range javaNames(strings.TrimSuffix(filepath.Base(path), ".java"), string(source)) {
 				checked++
-				if !slices.ContainsFunc(cases, func(c lab.Case) bool { return !c.Full && Matches(name, c.Name) }) {
+				if !slices.ContainsFunc(cases, func(c lab.Case) bool { return !c.Full && matches(name, c.Name) }) {
 					t.Errorf("%s matches no default Go case", name)
 				}
 			}

@@ -1,133 +1,114 @@
 // Package jmh turns the results of the Java Microbenchmark Harness into Go benchmark results.
 //
-// Each format (console log, summary table, CSV, JSON) is read into trials: one benchmark with one
-// set of parameters in one mode. A log's trials then absorb their own rows of the summary table,
-// repeated trials are numbered as runs, and each iteration becomes one result.
+// Each format (console log, summary table, CSV, JSON) is read into trials. A trial is one benchmark
+// with one set of parameters in one mode. When the file ends, a log's trials absorb their own rows of
+// the summary table, repeated trials are numbered as runs, and each score is converted to Go's units.
 // docs/import.md describes the output.
 package jmh
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"io"
+	"strings"
 
-	"golang.org/x/perf/benchfmt"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
-// ErrNoScores is wrapped by the error for a file that holds no usable JMH score.
-var ErrNoScores = errors.New("no JMH scores")
-
-// The file configuration keys of imported results. Results that differ in any of them must not be pooled.
+// The limits, as docs/import.md states them.
 const (
-	KeySource  = "source"
-	KeyJVM     = "jvm" // absent where the file does not tell
-	KeyMode    = "jmh-mode"
-	KeyThreads = "jmh-threads" // absent where the file does not tell
-	KeyRun     = "jmh-run"
+	maxJSONResult = 128 << 20
+	maxScores     = 5_000_000
+	maxTrials     = 1_000_000
+	maxConsoles   = 10_000
+	maxSecondary  = 1000   // results of one trial
+	maxResultLine = 60_000 // benchstat reads lines of up to 64 KiB
 )
 
-// An Import holds what was read from a file.
-type Import struct {
-	// Results has one entry a sample, with ns/op first. Only a sample whose primary score is unusable,
-	// but whose secondary results are not, has no ns/op. The samples of one benchmark share their Name
-	// and Config, so Clone a result before changing those in place.
-	Results []*benchfmt.Result
-	// Warnings names what was left out or needs care. Each is one line of printable text.
-	Warnings []string
-}
-
-// Read imports JMH results in any format. The source names the input in messages and in the results.
-func Read(r io.Reader, source string) (*Import, error) {
-	f := &file{source: printable(source)}
-	if err := f.read(r); err != nil {
-		return nil, err
-	}
-	results, err := f.results()
-	if err != nil {
-		return nil, err
-	}
-	return &Import{Results: results, Warnings: f.allWarnings()}, nil
-}
-
-func (f *file) read(r io.Reader) error {
-	if tooLarge(r) {
-		return f.errorf(0, "%w", errInputSize)
-	}
-	in := bufio.NewReaderSize(decode(r), sniffSize)
-	head, err := in.Peek(sniffSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return f.errorf(0, "%w", err)
-	}
-	if start, ok := findJSON(head); ok {
-		return f.readJSON(in, head, start)
-	}
-	return f.readText(in)
-}
-
-// decode turns bytes into text. Those that are not UTF-8 pass through, so that values which differ only in them stay apart.
-func decode(r io.Reader) io.Reader {
-	return transform.NewReader(&boundedReader{r, maxInput, errInputSize}, unicode.BOMOverride(transform.Nop))
-}
-
-// Write writes the results in Go's benchmark format.
-func (im *Import) Write(w io.Writer) error {
-	buf := bufio.NewWriter(w)
-	out := benchfmt.NewWriter(buf)
-	// The writer builds an index of the configuration in each result it sees. Lending it one
-	// result for all the samples that share a configuration saves a map a sample.
-	var lent benchfmt.Result
-	for _, r := range im.Results {
-		if !sharesConfig(r, &lent) {
-			lent = benchfmt.Result{Config: r.Config}
-		}
-		lent.Name, lent.Iters, lent.Values = r.Name, r.Iters, r.Values
-		if err := out.Write(&lent); err != nil {
-			return err
-		}
-	}
-	return buf.Flush()
-}
-
-func sharesConfig(a, b *benchfmt.Result) bool {
-	return len(a.Config) > 0 && len(a.Config) == len(b.Config) && &a.Config[0] == &b.Config[0]
-}
-
-// A file is the state of one import.
-type file struct {
-	source   string
+// A Parser reads the lines of one file, which may hold any mixture of JMH's formats and other text.
+type Parser struct {
+	textfile.Log
 	trials   []*trial
-	section  int // counts the tables, logs and JSON arrays
-	scores   int // counts towards maxScores
-	warnings []string
-	omitted  int // warnings past maxWarnings
+	scores   int  // counts towards maxScores
+	overfull bool // some trial has more than maxSecondary results
+
+	consoles map[string]*console // by stream
+	latest   *console
+	csv      csvReader
+	json     jsonReader
 }
 
-// at names a line of the file, or the whole file for line 0.
-func (f *file) at(line int) string {
-	if line == 0 {
-		return f.source
+// A console is what one JMH process printed. Several may be interleaved, each under its own wrapper.
+type console struct {
+	log   logReader
+	table tableReader
+}
+
+// console returns the line's console, and whether it is known to be the line's own. A wrapper gets
+// one with its first header. Under any other, such as a tag that the benchmark printed, the latest goes on.
+func (p *Parser) console(l textfile.Line) (*console, bool) {
+	if c := p.consoles[l.Stream]; c != nil {
+		return c, true
 	}
-	return fmt.Sprintf("%s: line %d", f.source, line)
-}
-
-func (f *file) errorf(line int, format string, args ...any) error {
-	return fmt.Errorf("%s: %w", f.at(line), fmt.Errorf(format, args...))
-}
-
-func (f *file) warnf(line int, format string, args ...any) {
-	if len(f.warnings) == maxWarnings {
-		f.omitted++
-		return
+	if p.latest == nil || strings.HasPrefix(l.Text, "# JMH ") || mayBeTitles(l.Text) {
+		p.latest = &console{logReader{p: p}, tableReader{p: p}}
 	}
-	f.warnings = append(f.warnings, f.at(line)+": "+printable(fmt.Sprintf(format, args...)))
+	return p.latest, false
 }
 
-func (f *file) allWarnings() []string {
-	if f.omitted > 0 {
-		return append(f.warnings, fmt.Sprintf("%s: and %d more warnings", f.source, f.omitted))
+// NewParser returns a parser for a file. The source names the file in messages and in the results.
+func NewParser(source string) *Parser {
+	p := &Parser{Log: textfile.Log{Source: source}, consoles: map[string]*console{}}
+	p.csv.p, p.json.p = p, p
+	return p
+}
+
+// Line reads the next line, and reports whether it was certainly JMH's.
+func (p *Parser) Line(l textfile.Line) (bool, error) {
+	taken, err := p.json.line(l)
+	if !taken && err == nil {
+		c, own := p.console(l)
+		if taken, err = p.csv.line(l); taken || c.table.line(l) {
+			taken = true
+			c.log.closeTrial()
+		} else if strings.Contains(l.Text, `\begin{tabular}`) {
+			p.Warnf(l.Number, "LaTeX tables are not read; save the results with -rf json")
+		} else if own || !strings.HasPrefix(l.Text, "Benchmark") || strings.Contains(l.Text, ": ") {
+			taken = c.log.line(l)
+		}
+		if !own && (taken || strings.HasPrefix(l.Text, "# JMH ")) && len(p.consoles) < maxConsoles {
+			p.consoles[l.Stream] = c
+		}
 	}
-	return f.warnings
+	if err == nil && (p.scores > maxScores || len(p.trials) > maxTrials || p.overfull) {
+		err = p.Errorf(l.Number, "more than the limit of %d scores, %d benchmarks or %d results of one benchmark; "+
+			"split the file between benchmarks, or use fewer profilers", maxScores, maxTrials, maxSecondary)
+	}
+	return taken, err
+}
+
+// Finish returns what the file held.
+func (p *Parser) Finish() (*Import, error) {
+	for _, finish := range []func() error{p.json.finish, p.csv.finish, p.settleNumbers} {
+		if err := finish(); err != nil {
+			return nil, err
+		}
+	}
+	p.trials = absorbRows(p.trials)
+	im := &Import{Benchmarks: make([]Benchmark, 0, len(p.trials))}
+	dropPackages(p.trials)
+	numberRuns(p.trials)
+	config, source := new(Config), textfile.Printable(p.Source)
+	for i, t := range p.trials {
+		c := converter{p: p, t: t, name: t.goName()}
+		if err := c.convert(); err != nil {
+			return nil, err
+		}
+		if own := (Config{source, t.jvm, t.mode, t.threads, int(t.run)}); own != *config {
+			config = new(own)
+		}
+		if c.metrics != nil {
+			im.Benchmarks = append(im.Benchmarks, Benchmark{c.name, config, c.metrics})
+		}
+		p.trials[i] = nil // so that a large file is not in memory twice
+	}
+	im.Warnings = p.Warnings()
+	return im, nil
 }

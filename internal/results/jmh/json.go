@@ -1,37 +1,113 @@
 package jmh
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
-// sniffSize is how far into a file its JSON may start.
-const sniffSize = 64 << 10
+// A jsonReader finds JMH's results among other text: in arrays, or bare as jq prints them.
+// It follows the braces to cut out one result at a time, so that a large array is never in memory.
+type jsonReader struct {
+	p       *Parser
+	section *section // nil until an array is known to hold results
+	inArray bool
 
-var jsonStart = regexp.MustCompile(`(?m)^[ \t]*(\[\s*)?\{\s*"`)
+	object          []byte
+	start, last     int  // the object's first line, and the latest line
+	wrapped         bool // the object's lines have a wrapper
+	sure            bool // the object is JMH's, and not some program's log
+	depth           int
+	quoted, escaped bool
+}
 
-// findJSON returns where JMH's JSON starts in the head of a file. JSON that a benchmark has printed into a log does not count.
-func findJSON(head []byte) (int, bool) {
-	if !bytes.Contains(head, []byte(`"benchmark"`)) && !bytes.Contains(head, []byte(`"primaryMetric"`)) {
-		return 0, false
+// line reports whether the line holds nothing but JMH's JSON.
+func (j *jsonReader) line(l textfile.Line) (bool, error) {
+	j.last = l.Number
+	if j.depth > 0 && !j.sure && (len(j.object) > maxJSONResult || l.Text != "" && !strings.ContainsAny(l.Text[:1], `"{}[],-0123456789`)) {
+		j.depth = 0
 	}
-	at := jsonStart.FindIndex(head)
-	if at == nil {
-		return 0, false
+	text := l.Text
+	if j.depth == 0 {
+		j.wrapped = l.Stream != ""
+	} else if !j.wrapped && l.Stream != "" {
+		text = l.Wrapper + text
 	}
-	before := head[:at[0]]
-	return at[0], !bytes.Contains(before, []byte("Benchmark mode:")) && !bytes.Contains(before, []byte("Score"))
+	for taken := j.depth > 0 && j.sure; ; {
+		if j.depth == 0 {
+			if text = j.skipToObject(text); text == "" {
+				return taken, nil
+			} else if text[0] != '{' {
+				err := j.finish()
+				j.section, j.inArray = nil, false
+				return false, err
+			}
+			j.object, j.start, j.sure, j.quoted, j.escaped = j.object[:0], l.Number, j.section != nil && j.inArray, false, false
+		}
+		end := j.follow(text)
+		j.sure = j.sure || strings.Contains(text[:end], `"primaryMetric"`) || strings.Contains(text[:end], `"jmhVersion"`)
+		j.object, text, taken = append(j.object, text[:end]...), text[end:], j.sure
+		switch {
+		case j.sure && len(j.object) > maxJSONResult:
+			return true, j.p.Errorf(j.start, "one benchmark takes more than the limit of %d MiB; run JMH with -Djmh.json.rawData=false", maxJSONResult>>20)
+		case j.depth > 0:
+			if !l.Unended {
+				j.object = append(j.object, '\n')
+			}
+			return taken, nil
+		case j.sure:
+			if err := j.decode(); err != nil {
+				return true, err
+			}
+		}
+	}
+}
+
+// skipToObject passes over the brackets and commas between results.
+func (j *jsonReader) skipToObject(text string) string {
+	rest := strings.TrimLeft(text, "[], \t")
+	between := text[:len(text)-len(rest)]
+	if i := strings.LastIndexAny(between, "[]"); i >= 0 {
+		j.section, j.inArray = nil, between[i] == '['
+	}
+	return rest
+}
+
+// follow returns how much of text belongs to the object.
+func (j *jsonReader) follow(text string) int {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case j.escaped:
+			j.escaped = false
+		case c == '"':
+			j.quoted = !j.quoted
+		case j.quoted:
+			j.escaped = c == '\\'
+		case c == '{':
+			j.depth++
+		case c == '}':
+			if j.depth--; j.depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(text)
+}
+
+func (j *jsonReader) finish() error {
+	if j.depth > 0 && j.sure || j.inArray && j.section != nil {
+		return j.p.Errorf(j.last, "the JSON is cut short; copy the whole file, or import the run's console log")
+	}
+	return nil
 }
 
 type jsonResult struct {
@@ -46,27 +122,34 @@ type jsonResult struct {
 type jsonMetric struct {
 	Score, ScoreError *jsonNumber
 	ScoreUnit         string
-	RawData           [][]jsonNumber    // by fork and iteration
-	RawDataHistogram  [][]jsonHistogram // likewise, in sample mode
+	RawData           [][]jsonNumber   // by fork and iteration
+	RawDataHistogram  [][][][2]float64 // in sample mode, each iteration's pairs of time and count
 }
 
 // A jsonNumber is a number, or a string such as "NaN".
 type jsonNumber float64
 
 func (n *jsonNumber) UnmarshalJSON(data []byte) error {
-	v, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
+	v, err := strconv.ParseFloat(string(bytes.Trim(data, `"`)), 64)
 	if err != nil || math.IsInf(v, 0) {
 		v = math.NaN()
 	}
-	*n = jsonNumber(v)
+	*n = jsonNumber(v + 0) // adding 0 turns -0 into 0
 	return nil
 }
 
-func (n *jsonNumber) orNaN() float64 {
+func (n *jsonNumber) number() number {
 	if n == nil {
-		return math.NaN()
+		return noNumber
 	}
-	return float64(*n)
+	return number{value: float64(*n)}
+}
+
+func (n jsonNumber) count() int {
+	if n >= 1 {
+		return int(min(n, math.MaxInt32))
+	}
+	return 0
 }
 
 // A jsonText is a string, or the spelling of whatever another tool has made of one.
@@ -80,147 +163,98 @@ func (t *jsonText) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// A jsonHistogram is the mean of one iteration's pairs of time and count.
-type jsonHistogram float64
-
-func (h *jsonHistogram) UnmarshalJSON(data []byte) error {
-	var bins [][2]jsonNumber
-	if err := json.Unmarshal(data, &bins); err != nil {
-		return err
+func (j *jsonReader) decode() error {
+	var r jsonResult
+	if err := json.Unmarshal(j.object, &r); err != nil {
+		line := j.start
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			line += bytes.Count(j.object[:min(int(syntax.Offset), len(j.object))], []byte("\n"))
+		}
+		return j.p.Errorf(line, "this is not JMH's JSON (%s); import the file as JMH wrote it", textfile.Printable(err.Error()))
 	}
-	var sum, count jsonNumber
-	for _, bin := range bins {
-		sum, count = sum+bin[0]*bin[1], count+bin[1]
+	if j.section == nil {
+		j.section = &section{format: jsonFormat}
 	}
-	*h = jsonHistogram(sum / count)
+	if r.Benchmark == "" || r.PrimaryMetric == nil {
+		j.p.Warnf(j.start, `left out an object that lacks "benchmark" or "primaryMetric": %s`, cmp.Or(r.Benchmark, "unnamed"))
+		return nil
+	}
+	if r.VMName != "" && r.JDKVersion != "" { // as the log has it
+		r.JVM = fmt.Sprintf("JDK %s, %s, %s", r.JDKVersion, r.VMName, r.VMVersion)
+	} else if r.JDKVersion != "" {
+		r.JVM = fmt.Sprintf("JDK %s, VM %s", r.JDKVersion, r.VMVersion)
+	}
+	var params []param
+	for key, value := range r.Params {
+		params = append(params, param{key, string(value)})
+	}
+	t := j.p.open(j.start, r.Benchmark, encodeParams(params), setup{
+		j.section, cmp.Or(oneLine(r.Mode), "unknown"), oneLine(r.JVM), r.Threads.count(), r.MeasurementBatchSize.count(),
+	})
+	j.fill(t, &r)
 	return nil
 }
 
-// A lineCounter counts the lines that pass through it.
-type lineCounter int
-
-func (c *lineCounter) Write(p []byte) (int, error) {
-	*c += lineCounter(bytes.Count(p, []byte("\n")))
-	return len(p), nil
-}
-
-// readJSON reads arrays of results one after another, or the bare results that jq makes of them.
-func (f *file) readJSON(in *bufio.Reader, head []byte, start int) error {
-	arrays := bytes.TrimSpace(head[start:])[0] == '['
-	var lines lineCounter
-	counted := io.TeeReader(in, &lines)
-	if _, err := io.CopyN(io.Discard, counted, int64(start)); err != nil {
-		return f.errorf(0, "%w", err)
-	}
-	bounded := &boundedReader{counted, maxJSONResult, errJSONSize}
-	dec := json.NewDecoder(bounded)
-	// unread returns what the decoder holds from the next value on.
-	unread := func() []byte {
-		data, _ := io.ReadAll(dec.Buffered()) // it is in memory
-		return bytes.TrimLeft(data, ", \t\r\n")
-	}
-	line := func() int { return int(lines) - bytes.Count(unread(), []byte("\n")) + 1 }
-	fail := func(err error) error {
-		if errors.Is(err, errJSONSize) || errors.Is(err, errInputSize) {
-			return f.errorf(line(), "%w", err)
-		}
-		_, isSyntax := errors.AsType[*json.SyntaxError](err)
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isSyntax && len(unread()) == 0 {
-			return f.errorf(int(lines)+1, "the JSON is cut short; copy the whole file, or import the run's console log")
-		}
-		at := line()
-		if isSyntax {
-			at += linesToFault(unread())
-		}
-		return f.errorf(at, "this is not JMH's JSON (%s); import the file as JMH wrote it", printable(err.Error()))
-	}
-
-	for first := true; ; first = false {
-		if arrays {
-			if token, err := dec.Token(); errors.Is(err, io.EOF) {
-				return nil
-			} else if bounded.left < 0 || errors.Is(err, errInputSize) || first && err != nil {
-				return fail(err)
-			} else if token != json.Delim('[') {
-				f.warnf(line(), "ignored the text after the JSON")
-				return nil
-			}
-		}
-		f.section++
-		for dec.More() {
-			bounded.left = maxJSONResult
-			var r jsonResult
-			if err := dec.Decode(&r); err != nil {
-				return fail(err)
-			}
-			f.addJSON(&r)
-			if err := f.checkCounts(0); err != nil {
-				return err
-			}
-		}
-		if _, err := dec.Token(); !arrays && errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return fail(err)
+func (j *jsonReader) fill(t *trial, r *jsonResult) {
+	set := func(m *metric, data *jsonMetric, forks [][]jsonNumber) {
+		j.p.summarise(m, j.start, reading{data.Score.number(), data.ScoreError.number(), data.ScoreUnit})
+		for i, v := range slices.Concat(forks...) {
+			j.p.put(m, i, float64(v))
 		}
 	}
-}
-
-// linesToFault counts the lines from the start of a result to its syntax error, if it has one.
-func linesToFault(data []byte) int {
-	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
-	if !ok {
-		return 0
-	}
-	return bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n"))
-}
-
-func (f *file) addJSON(r *jsonResult) {
-	if r.Benchmark == "" || r.PrimaryMetric == nil {
-		f.warnf(0, `left out an object that lacks "benchmark" or "primaryMetric": %s`, cmp.Or(r.Benchmark, "unnamed"))
-		return
-	}
-	t := &trial{name: r.Benchmark, mode: printable(cmp.Or(strings.TrimSpace(r.Mode), "unknown")), jvm: jvmName(r.JVM), section: f.section}
-	if r.JDKVersion != "" { // as the log has it
-		vm := "VM " + r.VMVersion
-		if r.VMName != "" {
-			vm = r.VMName + ", " + r.VMVersion
-		}
-		t.jvm = jvmName(fmt.Sprintf("JDK %s, %s", r.JDKVersion, vm))
-	}
-	if r.Threads > 0 {
-		t.threads = plain(float64(r.Threads))
-	}
-	if r.MeasurementBatchSize > 1 {
-		t.batch = int(min(r.MeasurementBatchSize, math.MaxInt32))
-	}
-	for _, key := range slices.Sorted(maps.Keys(r.Params)) {
-		t.params = append(t.params, param{key, string(r.Params[key])})
-	}
-	f.fill(t, &t.primary, r.PrimaryMetric)
+	primary := r.PrimaryMetric.iterations()
+	set(&t.primary, r.PrimaryMetric, primary)
 	for _, label := range slices.Sorted(maps.Keys(r.SecondaryMetrics)) {
-		if m, data := t.metric(label), r.SecondaryMetrics[label]; m.summary == nil {
-			f.fill(t, m, &data)
+		m, data := j.p.metric(t, label), r.SecondaryMetrics[label]
+		if m.meanLine > 0 {
+			continue
 		}
+		// JMH leaves no gap for an iteration that lacks a result. It gives gc.time for those that collected.
+		forks := data.iterations()
+		if prefix, ok := strings.CutSuffix(label, "gc.time"); ok {
+			forks = whereCounted(forks, r.SecondaryMetrics[prefix+"gc.count"].RawData)
+		}
+		if len(slices.Concat(forks...)) > 0 && !slices.EqualFunc(forks, primary, func(a, b []jsonNumber) bool { return len(a) == len(b) }) {
+			j.p.Warnf(j.start, "%s: some iterations lack %s, and the JSON does not tell which; kept only JMH's score for the whole run", t.name, label)
+			forks = nil
+		}
+		set(m, &data, forks)
 	}
-	f.trials = append(f.trials, t)
 }
 
-func (f *file) fill(t *trial, m *metric, data *jsonMetric) {
-	m.unit, m.summary = data.ScoreUnit, &score{data.Score.orNaN(), data.ScoreError.orNaN()}
-	if m.samples = flatten(data.RawData); m.samples == nil {
-		m.samples = flatten(data.RawDataHistogram)
+// iterations returns the score of each iteration of each fork.
+func (m *jsonMetric) iterations() [][]jsonNumber {
+	if len(m.RawData) > 0 {
+		return m.RawData
 	}
-	t.iterations = max(t.iterations, len(m.samples))
-	f.scores += 1 + len(m.samples)
-}
-
-func flatten[T ~float64](forks [][]T) []sample {
-	var samples []sample
-	for _, fork := range forks {
-		for _, v := range fork {
-			samples = append(samples, sample{len(samples), float64(v)})
+	forks := make([][]jsonNumber, len(m.RawDataHistogram))
+	for i, fork := range m.RawDataHistogram {
+		for _, bins := range fork {
+			var sum, count float64
+			for _, bin := range bins {
+				sum, count = sum+bin[0]*bin[1], count+bin[1]
+			}
+			forks[i] = append(forks[i], jsonNumber(sum/count))
 		}
 	}
-	return samples
+	return forks
+}
+
+// whereCounted spreads each fork's values over its iterations with a count above 0, if there are as many of those.
+func whereCounted(forks, counts [][]jsonNumber) [][]jsonNumber {
+	for i, values := range forks[:min(len(forks), len(counts))] {
+		spread, next := slices.Repeat([]jsonNumber{jsonNumber(missing)}, len(counts[i])), 0
+		for at, count := range counts[i] {
+			if count > 0 {
+				if next < len(values) {
+					spread[at] = values[next]
+				}
+				next++
+			}
+		}
+		if next == len(values) {
+			forks[i] = spread
+		}
+	}
+	return forks
 }

@@ -3,135 +3,133 @@ package jmh
 import (
 	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
+	"unique"
+
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
 // A logReader follows JMH's console output. It finds JMH's phrases anywhere
-// in a line, since a build tool or a logger may have put anything before them.
+// in a line, since a progress bar or the benchmark itself may have printed before them.
 type logReader struct {
-	f       *file
-	section int
-	next    trial  // what the header has said before naming its benchmark
-	t       *trial // the benchmark being run
-	perFork int    // measured iterations
-	running bool   // past t's header
-	warmup  bool   // in a fork that only warms up
-	orphans bool   // iterations without a header have been reported
+	p       *Parser
+	next    setup // what the header has said before naming its benchmark
+	planned int   // the measured iterations of a fork, likewise
+	orphans bool  // iterations without a header have been reported
 
-	it      iteration
-	summary *metric // awaits the score under its "Result" heading
+	t        *trial // the benchmark being run
+	perFork  int    // t's planned iterations
+	running  bool   // past t's header
+	warmup   bool   // in a fork that only warms up
+	measured int    // iterations of t that have begun
+	it       iteration
+	summary  *metric // awaits the score under its "Result" heading
 }
 
 // An iteration is the stretch of a log from one "Iteration" to the next.
 type iteration struct {
 	number        int // within its fork; 0 outside any iteration
 	measured      bool
-	prefix        int  // words before JMH's own on each line
-	indented      bool // the log has kept its runs of spaces
-	scored, clean bool
+	indent        int
+	spaced        bool // the log has kept its runs of spaces
+	scored, clean bool // a clean score has no other output before it
 	done          bool // the secondary results have begun
 }
 
-// precedes reports whether JMH could print the given iteration next.
-func (it iteration) precedes(number int, measured bool) bool {
-	if it.number == 0 {
-		return true
-	}
-	return it.scored && (number == it.number+1 && measured == it.measured || number == 1 && measured != it.measured)
+// precedes reports whether JMH could print the given measured iteration next.
+func (it iteration) precedes(number int) bool {
+	return it.number == 0 || it.scored && (number == it.number+1 && it.measured || number == 1 && !it.measured)
 }
 
-func (l *logReader) line(n int, line string) {
-	if strings.Contains(line, ":") && (l.iterationLine(n, line) || l.headerLine(n, line) || l.resultLine(line)) {
-		return
+// line reports whether the line was JMH's own.
+func (l *logReader) line(line textfile.Line) bool {
+	text := line.Text
+	if strings.Contains(text, ":") && (l.iterationLine(line) || l.headerLine(line.Number, text) || l.resultLine(line.Number, text)) {
+		return l.t != nil
 	}
 	switch {
 	case l.t == nil:
-	case isFailure(line):
+	case strings.HasPrefix(text, "Benchmark") && strings.ContainsAny(text, "/\t"):
+		l.it, l.summary = iteration{}, nil // Go's results follow a log that was cut short
+	case isFailure(text):
 		l.t.failed, l.it = true, iteration{}
 	case l.summary != nil:
-		l.summaryLine(line)
+		l.summaryLine(line.Number, text)
 	case l.it.number > 0:
-		l.iterationOutput(line)
+		return l.iterationOutput(line)
 	}
+	return false
 }
 
-func isFailure(line string) bool {
-	return strings.Contains(line, "<failure>") || strings.Contains(line, "<forked VM failed") ||
-		strings.Contains(line, "<failed to invoke the VM") || strings.Contains(line, "<host VM has been interrupted")
+func isFailure(text string) bool {
+	return strings.Contains(text, "<") && (strings.Contains(text, "<failure>") || strings.Contains(text, "<forked VM failed") ||
+		strings.Contains(text, "<failed to invoke the VM") || strings.Contains(text, "<host VM has been interrupted"))
 }
 
-func (l *logReader) closeTrial() {
-	l.t, l.it, l.summary = nil, iteration{}, nil
-}
-
-// field returns the text after a header's phrase, such as "Threads:".
-func field(line, phrase string) (string, bool) {
-	_, rest, ok := strings.Cut(line, phrase)
-	return strings.TrimSpace(rest), ok
-}
+func (l *logReader) closeTrial() { l.t, l.it, l.summary = nil, iteration{}, nil }
 
 // headerLine reads the lines that start with "#", which rendered Markdown has lost.
-func (l *logReader) headerLine(n int, line string) bool {
-	inHeader := l.t != nil && !l.running
-	if rest, ok := field(line, "Benchmark:"); ok {
+func (l *logReader) headerLine(n int, text string) bool {
+	var rest string
+	has := func(phrase string) (found bool) {
+		_, rest, found = strings.Cut(text, phrase)
+		rest = strings.TrimSpace(rest)
+		return found
+	}
+	switch inHeader := l.t != nil && !l.running; {
+	case has("Benchmark:"):
 		name, _, _ := strings.Cut(rest, " ")
-		if !strings.Contains(name, ".") || !isJavaName(name) || l.next.mode == "" && !strings.Contains(line, "#") {
+		if !strings.Contains(name, ".") || !isJavaName(name) || l.next.mode == "" && !strings.Contains(text, "#") {
 			return false
 		}
 		l.openTrial(n, name)
-	} else if rest, ok := field(line, "Benchmark mode:"); ok {
+	case has("Benchmark mode:"):
 		l.closeTrial()
 		for short, long := range modes {
 			if strings.HasPrefix(rest, long) {
 				l.next.mode = short
 			}
 		}
-	} else if rest, ok := field(line, "VM version:"); ok {
-		l.next.jvm = jvmName(rest)
-	} else if rest, ok := field(line, "VM invoker:"); ok {
-		// Before version 1.0 this is all that names the JVM, and it follows the benchmark's name.
-		if inHeader {
-			l.t.jvm = cmp.Or(l.t.jvm, jvmName(rest))
-		} else {
-			l.next.jvm = cmp.Or(l.next.jvm, jvmName(rest))
-		}
-	} else if rest, ok := field(line, "Threads:"); ok && strings.Contains(rest, "thread") && leadingInt(rest) > 0 {
-		l.next.threads = strconv.Itoa(leadingInt(rest))
-	} else if rest, ok := field(line, "Measurement:"); ok && strings.Contains(rest, "iteration") {
+	case has("VM version:"):
+		l.next.jvm = oneLine(rest)
+	case has("VM invoker:") && inHeader: // before version 1.0, this alone names the JVM
+		own := *l.t.setup
+		own.jvm = cmp.Or(own.jvm, oneLine(rest))
+		l.t.setup = &own
+	case has("VM invoker:"):
+		l.next.jvm = cmp.Or(l.next.jvm, oneLine(rest))
+	case has("Threads:") && strings.Contains(rest, "thread") && leadingInt(rest) > 0:
+		l.next.threads = leadingInt(rest)
+	case has("Measurement:") && strings.Contains(rest, "iteration"):
 		_, batch, _ := strings.Cut(rest, "each,")
-		l.next.planned, l.next.batch = leadingInt(rest), leadingInt(batch)
-	} else if rest, ok := field(line, "Parameters:"); ok && inHeader && strings.HasPrefix(rest, "(") {
+		l.planned, l.next.batch = leadingInt(rest), leadingInt(batch)
+	case has("Parameters:") && inHeader && strings.HasPrefix(rest, "("):
 		if end := strings.LastIndexByte(rest, ')'); end > 0 {
 			rest = rest[:end]
 		}
-		l.t.params = parseParams(strings.Clone(rest[1:]))
-	} else if rest, ok := field(line, "Fork:"); ok && l.t != nil && (leadingInt(rest) > 0 || strings.HasPrefix(rest, "N/A")) {
-		l.running, l.warmup, l.it = true, strings.Contains(line, "Warmup Fork:"), iteration{}
+		l.t.params = encodeParams(parseParams(rest[1:]))
+	case has("Fork:") && l.t != nil && (leadingInt(rest) > 0 || strings.HasPrefix(rest, "N/A")):
+		l.running, l.warmup, l.it = true, strings.Contains(text, "Warmup Fork:"), iteration{}
 		if _, forks, _ := strings.Cut(rest, "of"); !l.warmup {
-			l.t.planned = l.perFork * max(leadingInt(forks), 1)
+			l.t.planned = int32(l.perFork * max(leadingInt(forks), 1))
 		}
-	} else if strings.Contains(line, "Run complete. Total time:") {
+	case has("Run complete. Total time:"):
 		l.closeTrial()
-		l.section = 0
-	} else {
+		l.next = setup{}
+	default:
 		return false
 	}
 	return true
 }
 
-func jvmName(s string) string { return strings.Clone(printable(strings.Join(strings.Fields(s), " "))) }
-
 func (l *logReader) openTrial(n int, name string) {
-	if l.section == 0 {
-		l.f.section++
-		l.section = l.f.section
+	if l.next.section == nil {
+		l.next.section = &section{format: logFormat}
 	}
-	t := l.next
-	t.name, t.mode, t.line, t.section, t.logged = strings.Clone(name), cmp.Or(t.mode, "unknown"), n, l.section, true
-	*l = logReader{f: l.f, section: l.section, t: &t, perFork: t.planned}
-	l.f.trials = append(l.f.trials, &t)
+	l.next.mode = cmp.Or(l.next.mode, "unknown")
+	t := l.p.open(n, name, "", l.next)
+	t.planned = int32(l.planned)
+	*l = logReader{p: l.p, next: setup{section: t.section}, t: t, perFork: l.planned}
 }
 
 // paramKey matches the start of each parameter in "a = 1, b = 2".
@@ -157,14 +155,14 @@ func parseParams(list string) []param {
 }
 
 // iterationLine reads "Iteration 3:" and whatever follows it.
-func (l *logReader) iterationLine(n int, line string) bool {
-	before, rest, _ := strings.Cut(line, "Iteration")
+func (l *logReader) iterationLine(line textfile.Line) bool {
+	before, rest, _ := strings.Cut(line.Text, "Iteration")
 	counter, rest, ok := strings.Cut(rest, ":")
-	if !ok || leadingInt(counter) == 0 || strings.TrimFunc(strings.TrimSpace(counter), isDigit) != "" {
+	number := leadingInt(counter)
+	if !ok || number == 0 || strings.TrimFunc(strings.TrimSpace(counter), isDigit) != "" {
 		return false
 	}
-	prefix := strings.Fields(before)
-	warmup := l.warmup || len(prefix) > 0 && strings.HasSuffix(prefix[len(prefix)-1], "Warmup")
+	warmup := l.warmup || strings.HasSuffix(strings.TrimSpace(before), "Warmup")
 	// Before version 1.12, sample mode prints "n = 9, mean = 52 us/op, p{0.00, …} = …".
 	if mean, _, ok := strings.Cut(rest, ", p{"); ok {
 		_, rest, _ = strings.Cut(mean, "mean =")
@@ -173,19 +171,17 @@ func (l *logReader) iterationLine(n int, line string) bool {
 	switch {
 	case l.t == nil:
 		if scored && !warmup && !l.orphans {
-			l.f.warnf(n, `left out iterations with no "# Benchmark:" line above them`)
+			l.p.Warnf(line.Number, `left out iterations with no "# Benchmark:" line above them`)
 			l.orphans = true
 		}
 		return true
-	case isFailure(rest):
+	case isFailure(rest), !clean && !warmup && !l.it.precedes(number): // the benchmark's own output
 		return false
-	case !clean && !warmup && !l.it.precedes(leadingInt(counter), true):
-		return false // the benchmark's own output
 	}
 	l.running, l.summary = true, nil
-	l.it = iteration{number: leadingInt(counter), measured: !warmup, prefix: len(prefix), indented: len(counter) > 3 && counter[0] != '\t'}
+	l.it = iteration{number: number, measured: !warmup, indent: line.Indent(), spaced: len(counter) > 3 && counter[0] != '\t'}
 	if l.it.measured {
-		l.t.iterations++
+		l.measured++
 	}
 	if scored {
 		l.primaryScore(r, clean)
@@ -193,23 +189,20 @@ func (l *logReader) iterationLine(n int, line string) bool {
 	return true
 }
 
-// iterationOutput reads a later line of an iteration: its score, if the
-// benchmark's own output has pushed it there, or a secondary result.
-func (l *logReader) iterationOutput(line string) {
-	if !l.it.scored && !strings.Contains(line, "op") {
-		return
+// iterationOutput reads a later line of an iteration: a secondary result, or
+// the score if the benchmark's own output has pushed it there.
+func (l *logReader) iterationOutput(line textfile.Line) bool {
+	if l.it.scored && l.it.measured && l.secondaryScore(line) {
+		return true
 	}
-	words := strings.Fields(line)
-	if l.it.scored && l.it.measured && l.secondaryScore(line, words) || l.it.done && l.it.clean {
-		return
+	if l.it.done && l.it.clean || !strings.Contains(line.Text, "op") {
+		return false
 	}
-	r, clean, ok := findTime(words[min(l.it.prefix, len(words)):])
-	if !clean && l.it.prefix > 0 { // not every line need have the prefix
-		r, clean, ok = findTime(words)
-	}
-	if ok && !r.value.integer && (clean || !l.it.clean) {
+	r, clean, ok := findTime(strings.Fields(line.Text))
+	if ok = ok && !r.value.integer && (clean || !l.it.clean); ok {
 		l.primaryScore(r, clean)
 	}
+	return ok
 }
 
 // primaryScore records the iteration's score, in place of earlier output that looked like one.
@@ -217,102 +210,82 @@ func (l *logReader) primaryScore(r reading, clean bool) {
 	if u, _ := parseTimeUnit(r.unit); isMode(l.t.mode) && u.throughput != (l.t.mode == "thrpt") {
 		return
 	}
-	if m := &l.t.primary; l.it.measured {
-		if l.it.scored && len(m.samples) > 0 && m.samples[len(m.samples)-1].iteration == l.t.iterations-1 {
-			m.samples = m.samples[:len(m.samples)-1]
-		}
-		if !l.record(m, r) {
-			return
-		}
+	if m := &l.t.primary; l.it.measured && l.it.scored && len(m.samples) == 1 {
+		m.samples = nil // so that the unit may change too
 	}
-	l.it.scored, l.it.clean = true, clean
+	if !l.it.measured || l.record(&l.t.primary, r) {
+		l.it.scored, l.it.clean = true, clean
+	}
 }
 
 // secondaryScore reads the line "label: score unit".
-func (l *logReader) secondaryScore(line string, words []string) bool {
-	for _, i := range []int{l.it.prefix, 0} {
-		if i+2 >= len(words) {
-			continue
-		}
-		label, ok := strings.CutSuffix(words[i], ":")
-		if !ok || label == "" {
-			continue
-		}
-		before, _, _ := strings.Cut(line, words[i])
-		r, ok := cutReading(words[i+1:], false)
-		if !ok || r.value.integer {
-			continue
-		}
-		// JMH indents these lines. Where the log has lost that, the benchmark's own output may look the same.
-		indent := len(before) - len(strings.TrimRightFunc(before, unicode.IsSpace))
-		if indent >= 2 || l.it.clean && (!l.it.indented || strings.Contains(label, ".") || strings.Contains(r.unit, "op")) {
-			l.it.done = true
-			l.record(l.t.metric(label), r)
-			return true
-		}
-	}
-	return false
-}
-
-// record adds the iteration's sample to m. Its unit must be that of the others.
-func (l *logReader) record(m *metric, r reading) bool {
-	if len(m.samples) == 0 {
-		m.unit = strings.Clone(r.unit)
-	} else if m.unit != r.unit || m.samples[len(m.samples)-1].iteration == l.t.iterations-1 {
+func (l *logReader) secondaryScore(line textfile.Line) bool {
+	label, rest, _ := strings.Cut(line.Text, ": ")
+	r, ok := cutReading(strings.Fields(rest), false)
+	if !ok || label == "" || r.value.integer {
 		return false
 	}
-	m.samples = append(m.samples, sample{l.t.iterations - 1, r.value.value})
-	l.f.scores++
+	// JMH indents these lines. Where the log has lost that, the benchmark's own output may look the same.
+	first, _, several := strings.Cut(label, " ")
+	dotted := strings.Contains(strings.TrimRight(first, "."), ".")
+	if several && !dotted || line.Indent() < l.it.indent+2 && (!l.it.clean || l.it.spaced && !dotted && !strings.Contains(r.unit, "op")) {
+		return false
+	}
+	l.it.done = true
+	if m := l.p.metric(l.t, label); len(m.samples) < l.measured {
+		l.record(m, r)
+	}
+	return true
+}
+
+// record sets the iteration's sample of m. Its unit must be that of the others.
+func (l *logReader) record(m *metric, r reading) bool {
+	if m.samples == nil {
+		m.unit = unique.Make(r.unit)
+	} else if m.unit.Value() != r.unit {
+		return false
+	}
+	l.p.put(m, l.measured-1, r.value.value)
 	return true
 }
 
 // resultHeading matches `Result "name":`, `Secondary result "name:label":` and, before version 1.0, `Result: score`.
 var resultHeading = regexp.MustCompile(`(?:Result|Secondary result)\s*(?:["“]([^"”]*)["”])?:`)
 
-func (l *logReader) resultLine(line string) bool {
-	if l.t == nil || !strings.Contains(line, "esult") {
+func (l *logReader) resultLine(n int, text string) bool {
+	if l.t == nil || !strings.Contains(text, "esult") {
 		return false
 	}
-	m := resultHeading.FindStringSubmatchIndex(line)
-	if m == nil {
+	m := resultHeading.FindStringSubmatchIndex(text)
+	if m == nil || m[2] < 0 && !strings.Contains(text[m[1]:], "%)") { // the benchmark's own output
 		return false
 	}
-	rest, label := line[m[1]:], ""
-	if m[2] < 0 && !strings.Contains(rest, "%)") {
-		return false // the benchmark's own output
-	}
+	label := ""
 	if m[2] >= 0 {
-		if name := line[m[2]:m[3]]; line[m[0]] == 'S' || l.t.primary.summary != nil {
+		if name := text[m[2]:m[3]]; text[m[0]] == 'S' || l.t.primary.meanLine > 0 {
 			label = strings.TrimPrefix(name, l.t.name+":")
 		} else if strings.Contains(name, ".") && strings.HasPrefix(l.t.name, name) {
 			l.t.name = l.t.name[:len(name)] // a short header line may end in a progress bar's residue
 		}
 	}
-	l.it, l.summary = iteration{}, l.t.metric(label)
-	l.f.scores++
-	if strings.TrimSpace(rest) != "" {
-		l.summaryLine(rest)
-	}
+	l.it, l.summary = iteration{}, l.p.metric(l.t, label)
+	l.p.scores++
+	l.summaryLine(n, text[m[1]:])
 	return true
 }
 
 // summaryLine reads the line under a "Result" heading.
-func (l *logReader) summaryLine(line string) {
-	words := strings.Fields(line)
-	if len(words) == 0 || strings.Contains(line, "N = ") {
+func (l *logReader) summaryLine(n int, text string) {
+	words := strings.Fields(text)
+	if len(words) == 0 || strings.Contains(text, "N = ") {
 		return
 	}
 	m := l.summary
 	l.summary = nil
-	for i := range min(len(words), maxPrefixWords) {
-		r, ok := cutReading(words[i:], false)
-		// A profiler may print anything here. A score has an error, or is all that the line holds.
-		alone := strings.Contains(line, "%)") || i+2 == len(words)
-		if ok && !r.value.integer && (m.unit == "" && alone || m.unit == r.unit) && m.summary == nil {
-			m.summary, m.unit = r.score(), strings.Clone(r.unit)
-		}
+	// A profiler may print anything here. A score has an error, or is all that the line holds.
+	r, ok := cutReading(words, false)
+	alone := strings.Contains(text, "%)") || len(words) == 2
+	if ok && !r.value.integer && m.meanLine == 0 && (m.unit == none && alone || m.unit.Value() == r.unit) {
+		l.p.summarise(m, n, r)
 	}
 }
-
-// maxPrefixWords bounds what a logger may put before JMH's own words.
-const maxPrefixWords = 12

@@ -5,7 +5,13 @@ import (
 	"testing"
 )
 
-func TestMatches(t *testing.T) {
+func matches(javaName, goName string) bool {
+	var ports Ports
+	ports.Add(goName, "")
+	return ports.Of(javaName) != nil
+}
+
+func TestNamingRule(t *testing.T) {
 	for _, c := range []struct {
 		java, port string
 		want       bool
@@ -27,24 +33,19 @@ func TestMatches(t *testing.T) {
 		{"A.b/n=%2D4", "B/n=-4", true},
 		{"A._", "B", false},
 	} {
-		if got := Matches(c.java, c.port); got != c.want {
-			t.Errorf("Matches(%q, %q) = %v", c.java, c.port, got)
+		if got := matches(c.java, c.port); got != c.want {
+			t.Errorf("matches(%q, %q) = %v", c.java, c.port, got)
 		}
 	}
 }
 
 func TestRename(t *testing.T) {
-	ports, err := ReadPorts(strings.NewReader(`
-BenchmarkGet/impl=a-8 1 1 ns/op
-BenchmarkGet/impl=b-8 1 1 ns/op
-BenchmarkGet/impl=a-8 1 1 ns/op
-BenchmarkPut-8 1 1 ns/op
-BenchmarkMap/op=clear 1 1 ns/op
-`), "go.txt")
-	if err != nil {
-		t.Fatal(err)
+	ports := new(Ports)
+	for _, name := range []string{"Get/impl=a", "Get/impl=b", "Put"} {
+		ports.Add(name, "-8")
 	}
-	im, err := Read(strings.NewReader(`
+	ports.Add("Map/op=clear", "")
+	im, err := read(strings.NewReader(`
 A.get avgt 1.000 ns/op
 A.get thrpt 0.500 ops/ns
 A.put avgt 3.000 ns/op
@@ -55,7 +56,7 @@ A.size avgt 6.000 ns/op
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := im.Rename(ports); err != nil {
+	if err := im.Rename(ports, "go.txt"); err != nil {
 		t.Fatal(err)
 	}
 	const want = `Get/impl=a-8 avgt 1: 1 ns/op

@@ -1,11 +1,14 @@
 package jmh
 
 import (
-	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unique"
+
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
 func isIdentifier(s string) bool {
@@ -54,81 +57,62 @@ func (t *trial) shortName() string {
 }
 
 // goName returns the trial's name in Go's benchmark format.
-func (t *trial) goName(withPackage bool) string {
-	name := t.name
-	if !withPackage {
-		name = t.shortName()
+func (t *trial) goName() string { return escapeEnd(t.name) + t.params }
+
+type param struct{ key, value string }
+
+// encodeParams spells parameters as the parts of a Go name, sorted by key.
+func encodeParams(params []param) string {
+	slices.SortStableFunc(params, func(a, b param) int { return strings.Compare(a.key, b.key) })
+	var buf [128]byte
+	out := buf[:0]
+	for _, p := range params {
+		out = append(out, "/"+escape(p.key, "/=")+"="+escapeEnd(p.value)...)
 	}
-	var b strings.Builder
-	b.WriteString(escapePart(name, "/"))
-	for _, p := range slices.SortedStableFunc(slices.Values(t.params), func(a, b param) int { return strings.Compare(a.key, b.key) }) {
-		b.WriteString("/" + escape(p.key, "/=") + "=" + escapePart(p.value, "/"))
-	}
-	return b.String()
+	return string(out)
 }
 
-// escapePart escapes what may end a name, where benchstat would take a final -4 for GOMAXPROCS.
-func escapePart(s, reserved string) string {
-	s = escape(s, reserved)
-	if stem := trimProcs(s); stem != s {
-		return stem + "%2D" + s[len(stem)+1:]
+func decodeParams(encoded string) []param {
+	var params []param
+	for part := range strings.SplitSeq(encoded, "/") {
+		if key, value, ok := strings.Cut(part, "="); ok {
+			if plain, err := url.PathUnescape(value); err == nil {
+				value = plain
+			}
+			params = append(params, param{key, value})
+		}
+	}
+	return params
+}
+
+// escape makes s one printable word without the reserved characters.
+func escape(s, reserved string) string { return textfile.PercentEncode(s, "% "+reserved) }
+
+// escapeEnd escapes what may end a name, where benchstat would take a final -4 for GOMAXPROCS.
+func escapeEnd(s string) string {
+	s = escape(s, "/")
+	if stem := strings.TrimRight(s, "0123456789"); stem != s && strings.HasSuffix(stem, "-") {
+		return stem[:len(stem)-1] + "%2D" + s[len(stem):]
 	}
 	return s
 }
 
-// trimProcs drops the -N suffix of a benchmark's name.
-func trimProcs(name string) string {
-	stem := strings.TrimRight(name, "0123456789")
-	if stem != name && strings.HasSuffix(stem, "-") {
-		return stem[:len(stem)-1]
-	}
-	return name
+// oneLine makes s fit to be the value of a configuration key.
+func oneLine(s string) string {
+	return intern(textfile.Printable(strings.Join(strings.Fields(s), " ")))
 }
 
-// escape makes s one printable word without the reserved characters.
-// It percent-encodes as URLs do, so that different strings stay different.
-func escape(s, reserved string) string {
-	return percentEncode(s, "% "+reserved)
-}
+// intern returns a shared copy of s, which does not keep its line in memory.
+func intern(s string) string { return unique.Make(s).Value() }
 
-// printable makes s safe to show on one line, and short enough for a message.
-func printable(s string) string {
-	const most = 1000
-	if len(s) > most {
-		s = strings.ToValidUTF8(s[:most/2]+"…"+s[len(s)-most/2:], "")
-	}
-	return percentEncode(s, "")
-}
-
-func percentEncode(s, reserved string) string {
-	needsCode := func(r rune) bool {
-		return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune(reserved, r)
-	}
-	if !strings.ContainsFunc(s, needsCode) {
-		return s
-	}
-	var b strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		if needsCode(r) {
-			for _, c := range []byte(s[:size]) {
-				fmt.Fprintf(&b, "%%%02X", c)
-			}
-		} else {
-			b.WriteString(s[:size])
-		}
-		s = s[size:]
-	}
-	return b.String()
-}
-
-// homonyms returns the classes whose name is used in more than one package.
-func homonyms(trials []*trial) map[string]bool {
+// dropPackages takes the package off each name, unless the class's name is used in more than one package.
+func dropPackages(trials []*trial) {
 	fullest := map[string]*trial{}
 	for _, t := range trials {
 		pkg, class, _ := splitName(t.name)
 		best := fullest[class]
-		if best == nil || best.dense && (!t.dense || len(pkg) > len(best.pkg())) {
+		// A summary table shortens or drops the package.
+		if best == nil || best.format == tableFormat && (t.format != tableFormat || len(pkg) > len(best.pkg())) {
 			fullest[class] = t
 		}
 	}
@@ -137,11 +121,15 @@ func homonyms(trials []*trial) map[string]bool {
 		pkg, class, _ := splitName(t.name)
 		best := fullest[class]
 		// One table shortens one package in one way.
-		if pkg != best.pkg() && (!t.dense || t.section == best.section || !abbreviates(pkg, best.pkg())) {
+		if pkg != best.pkg() && (t.format != tableFormat || t.section == best.section || !abbreviates(pkg, best.pkg())) {
 			clash[class] = true
 		}
 	}
-	return clash
+	for _, t := range trials {
+		if _, class, _ := splitName(t.name); !clash[class] {
+			t.name = t.shortName()
+		}
+	}
 }
 
 func (t *trial) pkg() string {

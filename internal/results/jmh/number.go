@@ -2,6 +2,7 @@ package jmh
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,9 +13,8 @@ import (
 // 1,234 has a decimal comma in JMH's own output, but may be grouped in a spreadsheet's.
 type number struct {
 	value   float64 // with a lone mark read as the decimal mark
-	whole   float64 // if open, with that mark read as grouping thousands
 	mark    byte    // the decimal mark that the numeral implies, or 0; if open, the mark in doubt
-	open    bool
+	open    bool    // the mark may as well group thousands
 	grouped bool
 	integer bool
 }
@@ -61,9 +61,7 @@ func parseNumber(s string) (number, bool) {
 		value = -value
 	}
 	n.value, n.integer = value, fraction == "" && exponent == ""
-	if n.open = !n.grouped && exponent == "" && thousands(whole, fraction); n.open {
-		n.whole = math.Round(value * 1000)
-	}
+	n.open = !n.grouped && exponent == "" && thousands(whole, fraction)
 	return n, true
 }
 
@@ -144,5 +142,33 @@ func (nt *notation) read(n number, usual byte) (float64, bool) {
 	case nt.point == (n.mark == '.'):
 		return n.value, true
 	}
-	return n.whole, true
+	return n.whole(), true
+}
+
+// whole returns the value of an open number with its mark read as grouping thousands.
+func (n number) whole() float64 { return math.Round(n.value * 1000) }
+
+// settleNumbers decides what the marks in each table mean, now that the whole file has been seen.
+func (p *Parser) settleNumbers() error {
+	for _, t := range p.trials {
+		t.latest = nil
+		if t.format != csvFormat && (t.format != tableFormat || !t.notation.grouped) {
+			continue // as JMH printed it
+		}
+		for _, m := range append(slices.Clip(t.secondary), &t.primary) {
+			for _, n := range []*number{&m.mean, &m.err} {
+				value, ok := t.notation.read(*n, t.usual)
+				if !ok && !n.open {
+					return p.Errorf(m.meanLine, "%s is grouped by the mark that other scores use for decimals, so a spreadsheet "+
+						"may have misread it; import the file that JMH wrote", plain(n.value))
+				} else if !ok {
+					return p.Errorf(m.meanLine, "%s may mean %s or %s, and the rest of the file does not tell; import the file that "+
+						"JMH wrote, or save this one without thousands separators and with six decimals",
+						strings.Replace(strconv.FormatFloat(n.value, 'f', 3, 64), ".", string(n.mark), 1), plain(n.value), plain(n.whole()))
+				}
+				n.value = value
+			}
+		}
+	}
+	return nil
 }

@@ -1,12 +1,18 @@
 package jmh
 
 import (
+	"bytes"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
 func TestMain(m *testing.M) {
@@ -17,10 +23,42 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+var errNoScores = errors.New("no scores")
+
+// read gives every line of a file to a parser.
+func read(r io.Reader, source string) (*Import, error) {
+	p := NewParser(source)
+	if err := textfile.Scan(r, &p.Log, func(l textfile.Line) error { _, err := p.Line(l); return err }); err != nil {
+		return nil, err
+	}
+	im, err := p.Finish()
+	if err == nil && !im.Timed() {
+		err = fmt.Errorf("%s: %w: %s", source, errNoScores, strings.Join(im.Warnings, "\n"))
+	}
+	return im, err
+}
+
+// reread writes the results and reads them as benchstat would.
+func reread(im *Import) []*benchfmt.Result {
+	var out bytes.Buffer
+	if err := im.Write(&out); err != nil {
+		panic(err)
+	}
+	var results []*benchfmt.Result
+	in := benchfmt.NewReader(&out, "out")
+	for in.Scan() {
+		results = append(results, in.Result().(*benchfmt.Result).Clone()) // panics on a syntax error
+	}
+	if in.Err() != nil {
+		panic(in.Err())
+	}
+	return results
+}
+
 // brief shows each result on a line as "name mode run: values".
 func brief(im *Import) string {
 	var b strings.Builder
-	for _, r := range im.Results {
+	for _, r := range reread(im) {
 		fmt.Fprintf(&b, "%s %s %s:", r.Name, r.GetConfig(KeyMode), r.GetConfig(KeyRun))
 		for _, v := range r.Values {
 			if v.OrigUnit != "" {
@@ -43,7 +81,7 @@ func checkExamples(t *testing.T, examples []example) {
 	t.Helper()
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
-			im, err := Read(strings.NewReader(e.in), "in")
+			im, err := read(strings.NewReader(e.in), "in")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -67,12 +105,12 @@ func TestRefusals(t *testing.T) {
 		name, in, want string
 		noScores       bool
 	}{
-		{"empty", "", "expected a console log", true},
-		{"prose", "The sample took 5 ms/op.\nIteration 1: done\nBenchmark: none yet", "expected a console log", true},
-		{"Go results", "goos: linux\nBenchmarkX/mode=ss-2 100 3.5 ns/op\n", "expected a console log", true},
-		{"other JSON", `{"name": "x"}`, "expected a console log", true},
-		{"empty array", "[\n]\n", "expected a console log", true},
-		{"only a header", tableHeader, "expected a console log", true},
+		{"empty", "", "no scores", true},
+		{"prose", "The sample took 5 ms/op.\nIteration 1: done\nBenchmark: none yet", "no scores", true},
+		{"Go results", "goos: linux\nBenchmarkX/mode=ss-2 100 3.5 ns/op\n", "no scores", true},
+		{"other JSON", `{"name": "x"}`, "no scores", true},
+		{"empty array", "[\n]\n", "no scores", true},
+		{"only a header", tableHeader, "no scores", true},
 		{"only powers of ten", tableHeader + "A.b avgt 5 ≈ 10⁻⁵ s/op", "line 2: A.b (avgt): left out the score, which is given only as a power", true},
 		{"only a failure", logHeader("A.b") + "Iteration   1: <failure>", "the benchmark failed", true},
 		{"only iterations", "Iteration   1: 2.000 ns/op", `no "# Benchmark:" line`, true},
@@ -88,9 +126,9 @@ func TestRefusals(t *testing.T) {
 		{"bad JSON syntax", "[\n" + jsonResultText + ",\n{\n\"mode\": 1,\n\"score\": NaN,\n\"x\": 1}]", "line 5: this is not JMH's JSON", false},
 		{"missing column", "Benchmark,Mode,Score\nA.b,avgt,1.5", "line 1: left out a table that has no Unit column", true},
 	} {
-		_, err := Read(strings.NewReader(c.in), "in")
-		if err == nil || !strings.HasPrefix(err.Error(), "in: ") || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrNoScores) != c.noScores {
-			t.Errorf("%s: got error %v, want %q (ErrNoScores: %v)", c.name, err, c.want, c.noScores)
+		_, err := read(strings.NewReader(c.in), "in")
+		if err == nil || !strings.HasPrefix(err.Error(), "in: ") || !strings.Contains(err.Error(), c.want) || errors.Is(err, errNoScores) != c.noScores {
+			t.Errorf("%s: got error %v, want %q (errNoScores: %v)", c.name, err, c.want, c.noScores)
 		}
 	}
 }
@@ -109,7 +147,7 @@ func TestEveryUnit(t *testing.T) {
 
 func TestWrite(t *testing.T) {
 	in := logHeader("p.A.b") + "Iteration   1: 2.000 us/op\nIteration   2: 3.000 us/op\n" + tableHeader + "B.c thrpt 4.000 ops/us"
-	im, err := Read(strings.NewReader(in), "a\nb\x1b[0m")
+	im, err := read(strings.NewReader(in), "a\nb\x1b[0m")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,6 @@ import (
 	"testing"
 	"unicode"
 
-	"golang.org/x/perf/benchfmt"
 	utf "golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 )
@@ -76,33 +75,12 @@ func wantedResults(run []made, iterations bool) []wanted {
 	return all
 }
 
-// reread writes the results and reads them as benchstat would.
-func reread(t rapid.TB, im *Import) []*benchfmt.Result {
-	var out bytes.Buffer
-	if err := im.Write(&out); err != nil {
-		t.Fatal(err)
-	}
-	var results []*benchfmt.Result
-	in := benchfmt.NewReader(&out, "out")
-	for in.Scan() {
-		r, ok := in.Result().(*benchfmt.Result)
-		if !ok {
-			t.Fatalf("the output has %v", in.Result())
-		}
-		results = append(results, r.Clone())
-	}
-	if in.Err() != nil || len(results) != len(im.Results) {
-		t.Fatalf("wrote %d results and read %d: %v", len(im.Results), len(results), in.Err())
-	}
-	return results
-}
-
 func checkRoundTrip(t *rapid.T, text string, want []wanted) {
-	im, err := Read(strings.NewReader(text), "in")
-	if err != nil || len(im.Warnings) > 0 || len(im.Results) != len(want) {
+	im, err := read(strings.NewReader(text), "in")
+	if err != nil || len(im.Warnings) > 0 || len(reread(im)) != len(want) {
 		t.Fatalf("got %+v, %v; want %d results from\n%s", im, err, len(want), text)
 	}
-	for i, r := range reread(t, im) {
+	for i, r := range reread(im) {
 		base, parts := r.Name.Parts()
 		var keys []string
 		params := map[string]string{}
@@ -182,20 +160,22 @@ func TestRoundTrip(t *testing.T) {
 	t.Run("csv", rapid.MakeCheck(delimited(',')))
 	t.Run("scsv", rapid.MakeCheck(delimited(';')))
 	t.Run("json", rapid.MakeCheck(func(t *rapid.T) {
-		run := drawRun(t, rapid.OneOf(phrase, rapid.StringN(0, 8, -1)))
+		// Every format loses the no-break spaces of a web page and the byte order marks of joined files.
+		text := rapid.StringN(0, 8, -1).Filter(func(s string) bool { return !strings.ContainsAny(s, "\u00a0\ufeff") })
+		run := drawRun(t, rapid.OneOf(phrase, text))
 		checkRoundTrip(t, drawSaved(t, printJSON(run)), wantedResults(run, true))
 	}))
 }
 
-// FuzzRead checks that any input gives an error, or results that benchstat reads and that are safe to print.
-func FuzzRead(f *testing.F) {
+// FuzzJMH checks that any input gives an error, or results that benchstat reads and that are safe to print.
+func FuzzJMH(f *testing.F) {
 	run := []made{{"A", "b", "sample", "us/op", map[string]string{"k": "x y", "n": "-4"}, [][]float64{{1, 2}}, 1.5, 0.5, 16}}
 	for _, seed := range []string{printLog(run, "."), printTable(run, ","), printCSV(run, ",", ','), printCSV(run, ",", ';'), printJSON(run)} {
 		f.Add([]byte(seed))
 	}
 	unsafe := func(r rune) bool { return !unicode.IsPrint(r) && r != '\n' }
 	f.Fuzz(func(t *testing.T, data []byte) {
-		im, err := Read(bytes.NewReader(data), "in")
+		im, err := read(bytes.NewReader(data), "in")
 		if err != nil {
 			if strings.ContainsFunc(err.Error(), unsafe) {
 				t.Fatalf("unprintable error %q", err)
@@ -205,10 +185,20 @@ func FuzzRead(f *testing.F) {
 		if text := brief(im) + strings.Join(im.Warnings, ""); strings.ContainsFunc(text, unsafe) {
 			t.Fatalf("unprintable output %q", text)
 		}
-		for i, r := range reread(t, im) {
-			if !bytes.Equal(r.Name, im.Results[i].Name) || len(r.Values) != len(im.Results[i].Values) || trimProcs(string(r.Name)) != string(r.Name) {
-				t.Fatalf("wrote %+v and read %+v", im.Results[i], r)
+		want, got := 0, 0
+		for _, b := range im.Benchmarks {
+			for _, m := range b.Metrics {
+				want += len(slices.DeleteFunc(slices.Clone(m.Values), math.IsNaN))
 			}
+		}
+		for _, r := range reread(im) {
+			got += len(r.Values)
+			if _, parts := r.Name.Parts(); len(parts) > 0 && parts[len(parts)-1][0] == '-' {
+				t.Fatalf("benchstat takes the end of %s for GOMAXPROCS", r.Name)
+			}
+		}
+		if got != want {
+			t.Fatalf("wrote %d values and read %d", want, got)
 		}
 	})
 }
@@ -227,12 +217,12 @@ func TestOneRunInEveryFormat(t *testing.T) {
 				t.Errorf("%s: got %v, want %d samples like %v of %v", file, got, samples, want, s)
 			}
 		}
-		if bytes, _ := im.Results[0].Value("B/op"); bytes < 1000 {
+		if bytes, _ := reread(im)[0].Value("B/op"); bytes < 1000 {
 			t.Errorf("%s: a map takes %v B/op", file, bytes)
 		}
 	}
 	latex, err := os.ReadFile(filepath.Join("testdata", "run.tex"))
-	if _, readErr := Read(bytes.NewReader(latex), "run.tex"); err != nil || !errors.Is(readErr, ErrNoScores) {
+	if _, readErr := read(bytes.NewReader(latex), "run.tex"); err != nil || !errors.Is(readErr, errNoScores) {
 		t.Errorf("LaTeX: got %v, %v", err, readErr)
 	}
 }

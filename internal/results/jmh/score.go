@@ -12,9 +12,6 @@ type reading struct {
 	unit       string
 }
 
-// score reads the numbers as JMH writes them, never grouped.
-func (r reading) score() *score { return &score{r.value.value, r.err.value} }
-
 var noNumber = number{value: math.NaN()}
 
 // maxScoreWords bounds the words of "count score ± error", however the sign was mangled.
@@ -51,7 +48,7 @@ func startsNumeric(word string) bool {
 
 // parseFigures parses the words before a unit.
 func parseFigures(words []string, counted bool) (reading, bool) {
-	var numbers []number
+	numbers := make([]number, 0, maxScoreWords)
 	sign := -1 // how many numbers precede the ± or ≈ sign
 	signText := ""
 	add := func(word string) bool {
@@ -102,7 +99,7 @@ func parseFigures(words []string, counted bool) (reading, bool) {
 }
 
 // approximation recognises "≈ 10⁻⁵" and "≈ 0" by their digits, since the other characters seldom survive.
-// JMH prints the second for zero itself, whose logarithm it cannot take.
+// JMH prints the second for zero and for any negative score, whose logarithm it cannot take.
 func approximation(words []string, sign string, counted bool) (float64, bool) {
 	if counted && len(words) > 1 && strings.TrimFunc(words[0], isDigit) == "" {
 		words = words[1:]
@@ -118,7 +115,7 @@ func approximation(words []string, sign string, counted bool) (float64, bool) {
 	last := strings.TrimLeft(words[len(words)-1], "≈~")
 	switch {
 	case last == "0":
-		return 0, true
+		return atMostZero, true
 	case strings.HasPrefix(last, "10") && !strings.ContainsFunc(last, isMark):
 		return approximate, sign != "" || last == "10"
 	}

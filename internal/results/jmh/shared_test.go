@@ -28,7 +28,7 @@ func readPath(t *testing.T, path string) (*Import, error) {
 		t.Fatal(err)
 	}
 	defer in.Close()
-	return Read(in, filepath.Base(path))
+	return read(in, filepath.Base(path))
 }
 
 func mustReadPath(t *testing.T, path string) *Import {
@@ -45,7 +45,7 @@ type series struct{ name, mode, run string }
 
 func times(im *Import) map[series][]float64 {
 	all := map[series][]float64{}
-	for _, r := range im.Results {
+	for _, r := range reread(im) {
 		if v := r.Values[0]; v.OrigUnit == "ns/op" {
 			s := series{string(r.Name), r.GetConfig(KeyMode), r.GetConfig(KeyRun)}
 			all[s] = append(all[s], v.OrigValue)
@@ -111,7 +111,7 @@ func TestSharedCounts(t *testing.T) {
 		"jmh/table-na-param-stack-nan.txt":               {24, 24, 24},
 		"jmh/table-then-log-perfasm-secondary.txt":       {6, 15, 1},
 		"jmh/table-group-aux.txt":                        {2, 2, 0},
-		"jmh/table-all-modes-no-cnt.txt":                 {6, 6, 27},
+		"jmh/table-all-modes-no-cnt.txt":                 {6, 6, 30},
 		"jmh/csv-empty-params-two-modes.csv":             {12, 12, 0},
 		"jmh/json-sample-histogram.json":                 {2, 30, 0},
 		"jmh/json-perfasm-nan.json":                      {1, 10, 1},
@@ -129,8 +129,8 @@ func TestSharedCounts(t *testing.T) {
 
 func TestListingsWithoutScores(t *testing.T) {
 	for _, name := range []string{"store-ops.txt", "spsc-offer.txt", "refmap-constructor.txt"} {
-		if _, err := readPath(t, sharedPath(t, "listings/"+name)); !errors.Is(err, ErrNoScores) {
-			t.Errorf("%s: got %v, want ErrNoScores", name, err)
+		if _, err := readPath(t, sharedPath(t, "listings/"+name)); !errors.Is(err, errNoScores) {
+			t.Errorf("%s: got %v, want errNoScores", name, err)
 		}
 	}
 }

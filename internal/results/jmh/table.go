@@ -6,43 +6,46 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
 // A tableReader reads JMH's summary tables: aligned as printed, with their spaces collapsed, or as Markdown.
 type tableReader struct {
-	rows    *rowSet
-	sheet   *sheet
-	prefix  int      // words before the header's own
+	p       *Parser
+	section *section
 	keys    []string // of the parameters
 	edges   []int    // how far left of the Mode column's end each parameter's column ends
 	unnamed bool     // parameters without a header have been reported
-}
 
-// A word is a run of text between spaces or Markdown's bars.
-type word struct {
-	text       string
-	start, end int
+	// The latest row of a primary result, whose secondary results repeat its values.
+	primary struct {
+		name, params string
+		values       []string
+	}
 }
 
 func isGap(r rune) bool { return unicode.IsSpace(r) || r == '|' }
 
-func splitWords(line string) []word {
-	words := make([]word, 0, 12)
+// splitWords returns the runs of text between spaces or Markdown's bars, and where each starts and ends.
+func splitWords(line string) (words []string, spans [][2]int) {
+	words, spans = make([]string, 0, 12), make([][2]int, 0, 12)
 	at := 0
 	for text := range strings.FieldsFuncSeq(line, isGap) {
 		at += strings.Index(line[at:], text)
-		words = append(words, word{strings.Trim(text, "*`"), at, at + len(text)})
+		words, spans = append(words, strings.Trim(text, "*`")), append(spans, [2]int{at, at + len(text)})
 		at += len(text)
 	}
-	return words
+	return words, spans
 }
 
 // line reports whether the line belongs to a table.
-func (t *tableReader) line(n int, line string) bool {
-	if strings.Contains(line, "Mode") && strings.Contains(line, "Unit") && t.header(line) {
-		return true
-	}
-	return mentionsMode(line) && t.row(n, line)
+func (t *tableReader) line(l textfile.Line) bool {
+	return mayBeTitles(l.Text) && t.header(l.Text) || mentionsMode(l.Text) && t.row(l.Number, l.Text)
+}
+
+func mayBeTitles(line string) bool {
+	return strings.Contains(line, "Mode") && strings.Contains(line, "Unit") && strings.Contains(line, "Benchmark")
 }
 
 // mentionsMode reports whether a mode's short name is a word of the line. It spares most lines from being split.
@@ -63,86 +66,77 @@ func mentionsMode(line string) bool {
 }
 
 func (t *tableReader) header(line string) bool {
-	words := splitWords(line)
-	mode := slices.IndexFunc(words, func(w word) bool { return w.text == "Mode" })
+	words, spans := splitWords(line)
+	mode := slices.Index(words, "Mode")
 	first := mode - 1
-	for first >= 0 && strings.HasPrefix(words[first].text, "(") && strings.HasSuffix(words[first].text, ")") {
+	for first >= 0 && strings.HasPrefix(words[first], "(") && strings.HasSuffix(words[first], ")") {
 		first--
 	}
-	if first < 0 || !strings.HasSuffix(words[first].text, "Benchmark") {
+	if first < 0 || !strings.HasSuffix(words[first], "Benchmark") {
 		return false
 	}
-	*t = tableReader{rows: t.rows, sheet: t.rows.newSheet(false), prefix: first}
-	t.edges = make([]int, mode-first-1)
-	edge, end := 0, words[mode].end
-	for i, w := range slices.Backward(words[first+1 : mode]) {
-		edge += utf8.RuneCountInString(line[w.end:end])
-		t.edges[i], end = edge, w.end
-	}
-	for _, w := range words[first+1 : mode] {
-		t.keys = append(t.keys, w.text[1:len(w.text)-1])
+	t.start(mode - first - 1)
+	for i, edge := mode-1, 0; i > first; i-- {
+		edge += utf8.RuneCountInString(line[spans[i][1]:spans[i+1][1]])
+		t.keys[i-first-1], t.edges[i-first-1] = words[i][1:len(words[i])-1], edge
 	}
 	return true
 }
 
+// start begins a table. It has a notation of its own, since one page may quote tables from several machines.
+func (t *tableReader) start(keys int) {
+	*t = tableReader{p: t.p, section: &section{format: tableFormat, notation: new(notation)}, keys: make([]string, keys), edges: make([]int, keys)}
+}
+
 func (t *tableReader) row(n int, line string) bool {
-	words := splitWords(line)
-	texts := make([]string, len(words))
-	for i, w := range words {
-		texts[i] = w.text
-	}
+	words, spans := splitWords(line)
 	// A parameter's value may be a mode's name too, so the last one with a score after it is the mode.
 	unread := false
 	for mode, tries := len(words)-1, 0; mode > 0 && tries < maxScoreWords; mode-- {
-		if !isMode(texts[mode]) {
+		if !isMode(words[mode]) {
 			continue
 		}
 		tries++
-		first, name := t.findName(texts[:mode])
+		first, name := t.findName(words[:mode])
 		if first < 0 {
 			return false
 		}
-		r, ok := cutReading(texts[mode+1:], true)
-		if _, isTime := parseTimeUnit(r.unit); !ok || !isTime && !strings.Contains(name, ":") {
-			unread = unread || strings.Contains(name, ".") && mode+1 < len(words) && startsNumeric(texts[mode+1])
+		base, _, secondary := strings.Cut(name, ":")
+		r, ok := cutReading(words[mode+1:], true)
+		if _, isTime := parseTimeUnit(r.unit); !ok || !isTime && !secondary {
+			unread = unread || strings.Contains(name, ".") && mode+1 < len(words) && startsNumeric(words[mode+1])
 			continue
 		}
-		if t.sheet == nil {
-			if !strings.Contains(name, ".") {
-				return false
-			}
-			t.sheet = t.rows.newSheet(false)
+		if t.section == nil {
+			t.start(0)
 		}
-		params := t.params(n, line[words[first].end:words[mode].start], len(texts[mode]))
-		t.rows.add(t.sheet, row{line: n, name: name, params: params, mode: texts[mode], reading: r})
+		// A label such as "mempool.G1 Eden Space.used" goes on until the values that its benchmark's own row had.
+		values := words[first+1 : mode]
+		more := len(values) - len(t.primary.values)
+		if secondary && base == t.primary.name && more > 0 && slices.Equal(values[more:], t.primary.values) && line[spans[first][1]:spans[first+1][0]] == " " {
+			t.p.addRow(n, name+" "+strings.Join(values[:more], " "), t.primary.params, setup{section: t.section, mode: words[mode]}, r)
+			return true
+		}
+		params := t.params(n, line[spans[first][1]:spans[mode][0]], len(words[mode]))
+		if !secondary {
+			t.primary.name, t.primary.params, t.primary.values = name, params, values
+		}
+		t.p.addRow(n, name, params, setup{section: t.section, mode: words[mode]}, r)
 		return true
 	}
 	if unread {
-		t.rows.f.warnf(n, "left out a row whose score or unit cannot be read: %s", strings.Join(texts, " "))
+		t.p.Warnf(n, "left out a row whose score or unit cannot be read: %s", strings.Join(words, " "))
 	}
 	return unread
 }
 
-// findName finds the benchmark's name among a row's first words: where the header's
-// first word was, or failing that the first that looks like Class.method.
+// findName finds the first of a row's words that looks like Class.method.
+// People shorten names to the method, but then the row has as many words as the header.
 func (t *tableReader) findName(words []string) (int, string) {
-	name := func(i int, dotted bool) (string, bool) {
-		word := words[i]
-		if strings.HasPrefix(word, "[") { // "[info]" with no space after it
-			_, word, _ = strings.Cut(word, "]")
-		}
-		word = strings.TrimLeft(word, "/#>+-")
+	for i, word := range words {
+		word = strings.TrimLeft(word, "#+-")
 		base, _, _ := strings.Cut(word, ":")
-		return word, isJavaName(base) && (!dotted || strings.Contains(base, "."))
-	}
-	if t.prefix < len(words) {
-		// People shorten names to the method, but then every row starts where the header does.
-		if word, ok := name(t.prefix, t.prefix+1+len(t.keys) != len(words)); ok {
-			return t.prefix, word
-		}
-	}
-	for i := range min(len(words), maxPrefixWords) {
-		if word, ok := name(i, true); ok {
+		if isJavaName(base) && (strings.Contains(base, ".") || i == 0 && t.section != nil && len(words) == 1+len(t.keys)) {
 			return i, word
 		}
 	}
@@ -150,7 +144,7 @@ func (t *tableReader) findName(words []string) (int, string) {
 }
 
 // params reads the text between a row's name and its mode.
-func (t *tableReader) params(n int, text string, modeWidth int) []param {
+func (t *tableReader) params(n int, text string, modeWidth int) string {
 	keys := t.keys
 	values, ok := t.values(text, modeWidth)
 	switch {
@@ -160,20 +154,20 @@ func (t *tableReader) params(n int, text string, modeWidth int) []param {
 			keys = append(keys, "param"+strconv.Itoa(i+1))
 		}
 		if !t.unnamed {
-			t.rows.f.warnf(n, "no header names these parameters, so they are param1 and so on")
+			t.p.Warnf(n, "no header names these parameters, so they are param1 and so on")
 			t.unnamed = true
 		}
 	default:
 		// The values stay together under all their keys, unless a log tells them apart.
 		keys, values = []string{strings.Join(keys, jointKey)}, []string{strings.Join(values, " ")}
 	}
-	var params []param
+	params := make([]param, 0, len(values))
 	for i, v := range values {
 		if v != notApplicable {
 			params = append(params, param{keys[i], v})
 		}
 	}
-	return params
+	return encodeParams(params)
 }
 
 const (
@@ -181,11 +175,15 @@ const (
 	jointKey      = "+"
 )
 
+func (t *trial) hasJointKey() bool {
+	return strings.Contains(t.params, jointKey) && slices.ContainsFunc(decodeParams(t.params), func(p param) bool { return strings.Contains(p.key, jointKey) })
+}
+
 // values splits text into one value for each key. If it cannot, it returns the words.
 func (t *tableReader) values(text string, modeWidth int) ([]string, bool) {
 	for _, bar := range []string{"|", "\t"} {
-		if cells := strings.Split(strings.Trim(text, " "), bar); len(cells) == len(t.keys)+2 && cells[0] == "" && cells[len(cells)-1] == "" {
-			return trimAll(cells[1 : len(cells)-1]), true
+		if text := strings.Trim(text, " "); strings.Count(text, bar) == len(t.keys)+1 && strings.HasPrefix(text, bar) && strings.HasSuffix(text, bar) {
+			return trimAll(strings.Split(text, bar)[1 : len(t.keys)+1]), true
 		}
 	}
 	if len(t.keys) == 1 {

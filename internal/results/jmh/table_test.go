@@ -80,7 +80,7 @@ func TestTable(t *testing.T) {
 			in: tableHeader + "A.b sample 1.000 ns/op\nA.b:b·p0.50 sample 2.000 us/op\nA.b:get?p0.99 sample 3.000 ns/op\n" +
 				"A.b:Â·gc.count sample 4.000 counts\nA.b:écrit sample ≈ 0 ops/us\nA.b:·stack sample NaN ---",
 			want:     "A.b sample 1: 1 ns/op 2000 p0.50-ns/op 3 get:p0.99-ns/op 4 gc.count-counts 0 écrit-ops/s",
-			warnings: []string{"left out stack, which is NaN"},
+			warnings: []string{"écrit is kept as 0 where JMH printed ≈ 0, which it also prints for a negative score", "left out stack, which is NaN"},
 		},
 		{
 			name:     "secondary results outlive their score",

@@ -1,83 +1,154 @@
 package jmh
 
 import (
+	"hash/maphash"
 	"math"
 	"strings"
+	"unique"
 )
 
 // A trial is one benchmark with one set of parameters in one mode, over all its forks.
+// A file may have a million, so what they have in common is shared.
 type trial struct {
-	name    string // package, class and method
-	dense   bool   // the name is from a summary table, which shortens or drops the package
-	params  []param
-	mode    string
-	threads string
-	jvm     string
-	batch   int // calls an operation
-	line    int
-	section int
-	run     int
+	*setup
+	name   string // package, class and method
+	params string // as in Go's name: "/key=value" for each
 
 	primary   metric
 	secondary []*metric
-	byLabel   map[string]*metric
 
-	logged     bool // read from a console log
-	failed     bool
-	iterations int // begun
-	planned    int // iterations that the log announced
+	line, run int32
+	planned   int32 // iterations that the log announced
+	failed    bool
 }
 
-type param struct{ key, value string }
+// A setup is how a trial was run, and where in the file it stands.
+type setup struct {
+	*section
+	mode, jvm string
+	threads   int
+	batch     int // calls in one operation
+}
+
+// A section is one log, one JSON array, or the rows under one header.
+type section struct {
+	format   format
+	notation *notation
+	usual    byte              // the decimal mark that a CSV header suggests, or 0
+	latest   map[uint64]*trial // by hash, for the rows of secondary results
+}
+
+type format byte
+
+const (
+	logFormat format = iota
+	tableFormat
+	csvFormat
+	jsonFormat
+)
 
 // A metric is a trial's primary result or one of its secondary results.
 type metric struct {
-	label   string
-	unit    string
-	samples []sample
-	summary *score
+	label, unit unique.Handle[string]
+	samples     []float64 // by measured iteration, over all forks
+	mean, err   number    // JMH's summary; err is half the 99.9% confidence interval, or NaN
+	meanLine    int       // 0 if there is no summary
 }
 
-// A sample is the score of one measured iteration.
-type sample struct {
-	iteration int // from 0, over all forks
-	value     float64
+// Values that stand for something other than a score. No real score is infinite, and JMH prints no -0.
+var (
+	missing     = math.Inf(1)          // the iteration lacks this result
+	approximate = math.Inf(-1)         // "≈ 10⁻⁵"
+	atMostZero  = math.Copysign(0, -1) // "≈ 0"
+)
+
+var none = unique.Make("")
+
+// open starts a trial.
+func (p *Parser) open(line int, name, params string, s setup) *trial {
+	t := &trial{name: intern(name), params: params, line: int32(line), primary: metric{label: none, unit: none}}
+	if n := len(p.trials); n > 0 && *p.trials[n-1].setup == s {
+		t.setup = p.trials[n-1].setup
+	} else {
+		s.mode = intern(s.mode)
+		t.setup = new(s)
+	}
+	p.trials = append(p.trials, t)
+	return t
 }
 
-// A score is a value as JMH prints it.
-type score struct {
-	value float64
-	err   float64 // half the 99.9% confidence interval, or NaN
-}
-
-// approximate is the value of a score that JMH gave only as a power of ten. No real score is infinite.
-var approximate = math.Inf(-1)
-
-// metric returns the result with the label that JMH printed, adding it if it is new. The primary result has no label.
-func (t *trial) metric(label string) *metric {
+// metric returns the trial's result with the label that JMH printed, adding it if it is new. The primary result has no label.
+func (p *Parser) metric(t *trial, label string) *metric {
 	if label == "" {
 		return &t.primary
 	}
-	_, _, method := splitName(t.name)
-	label = cleanLabel(label, method)
-	m := t.byLabel[label]
-	if m == nil {
-		if t.byLabel == nil {
-			t.byLabel = map[string]*metric{}
-		}
-		m = &metric{label: strings.Clone(label)}
-		t.byLabel[m.label] = m
+	handle := unique.Make(cleanLabel(label, t.name[strings.LastIndexByte(t.name, '.')+1:]))
+	if m := t.find(handle); m != nil {
+		return m
+	}
+	m := &metric{label: handle, unit: none}
+	if p.overfull = p.overfull || len(t.secondary) == maxSecondary; !p.overfull {
 		t.secondary = append(t.secondary, m)
 	}
 	return m
 }
 
-// modes maps JMH's short name of each mode to the start of its long one.
-var modes = map[string]string{
-	"thrpt":  "Throughput",
-	"avgt":   "Average time",
-	"sample": "Sampling time",
-	"ss":     "Single shot",
+func (t *trial) find(label unique.Handle[string]) *metric {
+	for _, m := range t.secondary {
+		if m.label == label {
+			return m
+		}
+	}
+	return nil
 }
 
-func isMode(s string) bool { return modes[s] != "" }
+// put records the sample of an iteration.
+func (p *Parser) put(m *metric, iteration int, value float64) {
+	for len(m.samples) <= iteration && p.scores <= maxScores {
+		m.samples = append(m.samples, missing)
+		p.scores++
+	}
+	if iteration < len(m.samples) {
+		m.samples[iteration] = value
+	}
+}
+
+// summarise records JMH's own mean of a metric.
+func (p *Parser) summarise(m *metric, line int, r reading) {
+	m.mean, m.err, m.unit, m.meanLine = r.value, r.err, unique.Make(r.unit), line
+	p.scores++
+}
+
+var seed = maphash.MakeSeed()
+
+// identity hashes what sets a trial apart within a run. A map by hash is a fifth the size of one by name.
+func identity(name, params, mode string, threads int) uint64 {
+	return maphash.Comparable(seed, [3]string{name, params, mode}) + uint64(threads)
+}
+
+// addRow files a row of a table or CSV under its trial, in whatever order a spreadsheet has sorted the rows.
+func (p *Parser) addRow(line int, fullName, params string, s setup, r reading) {
+	name, label, _ := strings.Cut(fullName, ":")
+	key := identity(name, params, s.mode, s.threads)
+	t := s.latest[key]
+	if t == nil || label == "" && t.primary.meanLine > 0 {
+		t = p.open(line, name, params, s)
+		if s.latest == nil {
+			s.latest = map[uint64]*trial{}
+		}
+		s.latest[key] = t
+	}
+	m := p.metric(t, label)
+	if m.meanLine > 0 {
+		p.Warnf(line, "left out %s, which repeats a secondary result without its benchmark's own row", fullName)
+		return
+	}
+	p.summarise(m, line, r)
+	s.notation.observe(r.value)
+	s.notation.observe(r.err)
+}
+
+// modes maps JMH's short name of each mode to the start of its long one.
+var modes = map[string]string{"thrpt": "Throughput", "avgt": "Average time", "sample": "Sampling time", "ss": "Single shot"}
+
+func isMode(s string) bool { return s == "avgt" || s == "thrpt" || s == "sample" || s == "ss" }

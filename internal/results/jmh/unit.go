@@ -76,15 +76,15 @@ func cleanLabel(label, method string) string {
 
 // goUnit returns the Go unit of a secondary result, and the factor that converts its values.
 // Rates stay rates, because a counter's is often zero.
-func (m *metric) goUnit() (unit string, factor float64) {
-	if m.label == "gc.alloc.rate.norm" && m.unit == "B/op" {
+func goUnit(label, unit string) (string, float64) {
+	if label == "gc.alloc.rate.norm" && unit == "B/op" {
 		return "B/op", 1 // as go test -benchmem has it
 	}
-	unit, factor = m.unit, 1
+	factor := 1.0
 	if u, ok := parseTimeUnit(unit); ok && u.throughput {
 		unit, factor = "ops/s", 1e9/u.nanos
 	} else if ok {
 		unit, factor = "ns/op", u.nanos
 	}
-	return escape(m.label, "/*") + "-" + escape(unit, ""), factor
+	return intern(escape(label, "/*") + "-" + escape(unit, "")), factor
 }

@@ -53,7 +53,7 @@ func Compile(p *program.Program) (threads []func(trial []Line), release func(), 
 	lines := len(cells) + len(p.Threads)
 	for _, entry := range entries {
 		threads = append(threads, func(trial []Line) {
-			_ = trial[lines-1] // machine code checks no bounds
+			_ = &trial[lines-1] // machine code checks no bounds
 			call(&mapped[entry], &trial[0])
 		})
 	}

@@ -1,4 +1,4 @@
-package results
+package resultfile
 
 import (
 	"bytes"
@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/fencebench/fencebench/internal/results"
 )
 
 const goTestOutput = `goos: linux
@@ -22,7 +24,7 @@ BenchmarkA/size=1-4   	     100	        13.5 ns/op	      2.00 GB/s
 PASS
 `
 
-func mustRead(t *testing.T, text string) []*Run {
+func mustRead(t *testing.T, text string) []*results.Run {
 	t.Helper()
 	runs, err := Read(strings.NewReader(text), "f.txt")
 	if err != nil {
@@ -36,7 +38,7 @@ func TestReadsGoTestOutput(t *testing.T) {
 	if got := run.Times("A/size=1"); !slices.Equal(got, []float64{12.5, 13.5}) {
 		t.Errorf("times are %v", got)
 	}
-	got := []string{run.Label, run.Fact(KeyCPU), run.Fact(KeyGOMAXPROCS), run.Note(Skipped, "B/impl=wide"), run.Note(Failed, "C/x=1")}
+	got := []string{run.Label, run.Fact(results.KeyCPU), run.Fact(results.KeyGOMAXPROCS), run.Note(results.Skipped, "B/impl=wide"), run.Note(results.Failed, "C/x=1")}
 	if want := []string{"f.txt", "Some CPU", "4", "no such instruction", "go test reported a failure"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -73,7 +75,7 @@ func TestDifferentConfigurationsAreNotPooled(t *testing.T) {
 
 func TestUnusableLinesAreNamedAndTheRestKept(t *testing.T) {
 	run := mustRead(t, "BenchmarkA 1 NaN ns/op\nBenchmarkA 1 -1 ns/op\nBenchmarkA 1 1,5 ns/op\nBenchmarkA 1 2 ns/op +Inf x\nBenchmarkA 1 3")[0]
-	if len(run.Notes) != 3 || !strings.Contains(run.Notes[1].Text, "line 3") || !slices.Equal(run.Times("A"), []float64{2}) || len(run.Case("A").Units) != 1 {
+	if len(run.Notes) != 5 || !strings.Contains(run.Notes[2].Text, "line 3") || !slices.Equal(run.Times("A"), []float64{2}) || len(run.Case("A").Units) != 1 {
 		t.Errorf("notes %v, series %+v", run.Notes, run.Case("A"))
 	}
 }
@@ -83,9 +85,8 @@ func TestRefusals(t *testing.T) {
 		" \n":              "f.txt is empty; make a result file",
 		"a shopping list":  "holds no Go benchmark results and no JMH scores; make",
 		"\x00\x01\xff\xfe": "holds no Go benchmark results",
-		"fencebench-format: 2\nBenchmarkA 1 1 ns/op":                 "install a newer fencebench",
-		"BenchmarkA 1 1 ns/op\n" + strings.Repeat("x", 1<<17) + "\n": "at most 64 KiB",
-		strings.Repeat("BenchmarkA 1 1 ns/op\n", maxSamples+1):       "more than 10000 samples of A",
+		"fencebench-format: 2\nBenchmarkA 1 1 ns/op":           "install a newer fencebench",
+		strings.Repeat("BenchmarkA 1 1 ns/op\n", maxSamples+1): "more than 10000 samples of A",
 	} {
 		if _, err := Read(strings.NewReader(text), "f.txt"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
@@ -98,18 +99,18 @@ func TestWrittenFilesReadBack(t *testing.T) {
 		name := rapid.StringMatching(`[A-Z][a-z]{0,5}(/[a-z]{1,3}=[a-z0-9]{1,3}){0,3}`).Draw(t, "name")
 		reason, procs := rapid.String().Draw(t, "reason"), rapid.IntRange(1, 64).Draw(t, "procs")
 		var file bytes.Buffer
-		err := errors.Join(WriteHeader(&file, []Fact{{KeyCPU, "x\nBenchmarkForged 1 1 ns/op"}}),
-			WriteNotes(&file, Note{Skipped, "Other0", "a" + reason + "\nBenchmarkForged 1 1 ns/op"}))
+		err := errors.Join(results.WriteHeader(&file, []results.Fact{{Key: results.KeyCPU, Value: "x\nBenchmarkForged 1 1 ns/op"}}),
+			results.WriteNotes(&file, results.Note{Kind: results.Skipped, Case: "Other0", Text: "a" + reason + "\nBenchmarkForged 1 1 ns/op"}))
 		var want []float64
 		for _, n := range rapid.SliceOfN(rapid.IntRange(1, 999999), 0, 9).Draw(t, "times") {
 			want = append(want, float64(n)/1000)
-			err = errors.Join(err, WriteSamples(&file, Sample{name, procs, 1, map[string]float64{TimeUnit: float64(n) / 1000, "B/op": 0}}))
+			err = errors.Join(err, results.WriteSamples(&file, results.Sample{Case: name, Procs: procs, Iters: 1, Metrics: map[string]float64{results.TimeUnit: float64(n) / 1000, "B/op": 0}}))
 		}
 		runs, readErr := Read(&file, "f")
 		if err := errors.Join(err, readErr); err != nil {
 			t.Fatal(err)
 		}
-		if len(runs) != 1 || len(runs[0].Series) > 1 || !slices.Equal(runs[0].Times(name), want) || runs[0].Note(Skipped, "Other0") == "" {
+		if len(runs) != 1 || len(runs[0].Series) > 1 || !slices.Equal(runs[0].Times(name), want) || runs[0].Note(results.Skipped, "Other0") == "" {
 			t.Fatalf("read back %+v", runs[0])
 		}
 	})
