@@ -40,6 +40,12 @@ func AxpyFMAAVX512(alpha float64, x *float64, y *float64, n int)
 //go:noescape
 func LimitAVX512(alpha float64, x *float64, y *float64, n int)
 
+// AxpyAVX512VL sets y[i] = y[i] + float64(alpha*x[i]) for i < n.
+// The vectors must be identical or apart.
+//
+//go:noescape
+func AxpyAVX512VL(alpha float64, x *float64, y *float64, n int)
+
 // AxpyC2 is AxpyAVX2 in the shape that HotSpot's C2 compiler emits.
 //
 //go:noescape

@@ -7,3781 +7,3923 @@
 // func AxpyAVX2(alpha float64, x *float64, y *float64, n int)
 // Requires: AVX
 TEXT ·AxpyAVX2(SB), NOSPLIT, $0-32
-	MOVQ         x+8(FP), AX
-	MOVQ         y+16(FP), CX
-	MOVQ         n+24(FP), DX
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Y0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
 	VBROADCASTSD alpha+0(FP), Y0
+	CMPQ         CX, $0x20
+	JGE          long
 
-tail:
-	CMPQ DX, $0x20
-	JGE  long
+	// A short vector keeps to 256 bits, whose stores the next call can read back sooner.
+	CMPQ    CX, $0x04
+	JL      shortunder4
+	TESTQ   $+16, CX
+	JZ      shortunder16
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
+	JZ      shortunder1
 
-under32:
-	TESTQ   $+16, DX
-	JZ      under16
-	VMULPD  (AX), Y0, Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVUPD Y1, (CX)
-	VMULPD  32(AX), Y0, Y1
-	VADDPD  32(CX), Y1, Y1
-	VMOVUPD Y1, 32(CX)
-	VMULPD  64(AX), Y0, Y1
-	VADDPD  64(CX), Y1, Y1
-	VMOVUPD Y1, 64(CX)
-	VMULPD  96(AX), Y0, Y1
-	VADDPD  96(CX), Y1, Y1
-	VMOVUPD Y1, 96(CX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	SUBQ    $+16, DX
-	JZ      under1
+shortunder16:
+	TESTQ   $+8, CX
+	JZ      shortunder8
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
+	JZ      shortunder1
 
-under16:
-	TESTQ   $+8, DX
-	JZ      under8
-	VMULPD  (AX), Y0, Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVUPD Y1, (CX)
-	VMULPD  32(AX), Y0, Y1
-	VADDPD  32(CX), Y1, Y1
-	VMOVUPD Y1, 32(CX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	SUBQ    $+8, DX
-	JZ      under1
+shortunder8:
+	TESTQ   $+4, CX
+	JZ      shortunder4
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+	JZ      shortunder1
 
-under8:
-	TESTQ   $+4, DX
-	JZ      under4
-	VMULPD  (AX), Y0, Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVUPD Y1, (CX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+4, DX
-	JZ      under1
+shortunder4:
+	TESTQ   $+2, CX
+	JZ      shortunder2
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
 
-under4:
-	TESTQ   $+2, DX
-	JZ      under2
-	VMULPD  (AX), X0, X1
-	VADDPD  (CX), X1, X1
-	VMOVUPD X1, (CX)
-	ADDQ    $+16, AX
-	ADDQ    $+16, CX
-	SUBQ    $+2, DX
+shortunder2:
+	TESTQ  $+1, CX
+	JZ     shortunder1
+	VMULSD (SI), X0, X0
+	VADDSD (DI), X0, X0
+	VMOVSD X0, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
 
-under2:
-	TESTQ  $+1, DX
-	JZ     under1
-	VMULSD (AX), X0, X0
-	VADDSD (CX), X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, AX
-	ADDQ   $+8, CX
-	SUBQ   $+1, DX
-
-under1:
+shortunder1:
 	VZEROUPPER
 	RET
 
 long:
-	TESTQ $+31, CX
+	TESTQ $+31, DI
 	JNZ   misaligned
 
 aligned:
-	CMPQ DX, $+256
-	JGE  pipeline
+	TESTQ $+24, SI
+	JNZ   shifted
+
+strides:
+	SUBQ    $+32, CX
+	PCALIGN $0x40
 
 stride:
-	VMULPD  (AX), Y0, Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVUPD Y1, (CX)
-	VMULPD  32(AX), Y0, Y1
-	VADDPD  32(CX), Y1, Y1
-	VMOVUPD Y1, 32(CX)
-	VMULPD  64(AX), Y0, Y1
-	VADDPD  64(CX), Y1, Y1
-	VMOVUPD Y1, 64(CX)
-	VMULPD  96(AX), Y0, Y1
-	VADDPD  96(CX), Y1, Y1
-	VMOVUPD Y1, 96(CX)
-	VMULPD  128(AX), Y0, Y1
-	VADDPD  128(CX), Y1, Y1
-	VMOVUPD Y1, 128(CX)
-	VMULPD  160(AX), Y0, Y1
-	VADDPD  160(CX), Y1, Y1
-	VMOVUPD Y1, 160(CX)
-	VMULPD  192(AX), Y0, Y1
-	VADDPD  192(CX), Y1, Y1
-	VMOVUPD Y1, 192(CX)
-	VMULPD  224(AX), Y0, Y1
-	VADDPD  224(CX), Y1, Y1
-	VMOVUPD Y1, 224(CX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	SUBQ    $+32, DX
-	CMPQ    DX, $0x20
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	VMULPD  128(SI), Y0, Y1
+	VADDPD  128(DI), Y1, Y1
+	VMOVUPD Y1, 128(DI)
+	VMULPD  160(SI), Y0, Y1
+	VADDPD  160(DI), Y1, Y1
+	VMOVUPD Y1, 160(DI)
+	VMULPD  192(SI), Y0, Y1
+	VADDPD  192(DI), Y1, Y1
+	VMOVUPD Y1, 192(DI)
+	VMULPD  224(SI), Y0, Y1
+	VADDPD  224(DI), Y1, Y1
+	VMOVUPD Y1, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
 	JGE     stride
-	TESTQ   DX, DX
-	JNZ     under32
+	ADDQ    $+32, CX
+	JNZ     tail
+	VZEROUPPER
+	RET
+
+rest:
+	CMPQ CX, $0x20
+	JGE  strides
+
+tail:
+	CMPQ    CX, $0x04
+	JL      tailunder4
+	TESTQ   $+16, CX
+	JZ      tailunder16
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
+	JZ      tailunder1
+
+tailunder16:
+	TESTQ   $+8, CX
+	JZ      tailunder8
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
+	JZ      tailunder1
+
+tailunder8:
+	TESTQ   $+4, CX
+	JZ      tailunder4
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+	JZ      tailunder1
+
+tailunder4:
+	TESTQ   $+2, CX
+	JZ      tailunder2
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
+
+tailunder2:
+	TESTQ  $+1, CX
+	JZ     tailunder1
+	VMULSD (SI), X0, X0
+	VADDSD (DI), X0, X0
+	VMOVSD X0, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
+
+tailunder1:
 	VZEROUPPER
 	RET
 
 misaligned:
-	CMPQ   DX, $0x40
-	JL     stride
-	TESTQ  $+8, CX
+	TESTQ  $+8, DI
 	JZ     aligned16
-	VMULSD (AX), X0, X1
-	VADDSD (CX), X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, AX
-	ADDQ   $+8, CX
-	SUBQ   $+1, DX
+	VMULSD (SI), X0, X1
+	VADDSD (DI), X1, X1
+	VMOVSD X1, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
 
 aligned16:
-	TESTQ   $+16, CX
+	TESTQ   $+16, DI
 	JZ      aligned32
-	VMULPD  (AX), X0, X1
-	VADDPD  (CX), X1, X1
-	VMOVUPD X1, (CX)
-	ADDQ    $+16, AX
-	ADDQ    $+16, CX
-	SUBQ    $+2, DX
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
 
 aligned32:
-	JMP aligned
+	CMPQ CX, $0x20
+	JGE  aligned
+	JMP  tail
 
-pipeline:
-	TESTQ $+32, AX
-	JNZ   skew4to7
-	TESTQ $+16, AX
-	JNZ   skew2to3
-	TESTQ $+8, AX
-	JNZ   skew1to1
-	JMP   stride
+shifted:
+	CMPQ CX, $+128
+	JL   strides
 
-skew1to1:
-	// x is 8 bytes into a cache line. Fill the pipeline.
-	VMULPD     (AX), Y0, Y1
-	VMULPD     24(AX), Y0, Y2
-	VMULPD     56(AX), Y0, Y4
-	VMULPD     88(AX), Y0, Y6
-	VMULPD     120(AX), Y0, Y7
+	// A straddling load is dear when it misses the first cache,
+	CMPQ CX, $+2048
+	JG   whole
+
+	// or when x lies 128 to 1151 bytes behind y, modulo 4096, so that it is taken for a reread of a store.
+	LEAQ  -128(DI), AX
+	SUBQ  SI, AX
+	TESTQ $+3072, AX
+	JZ    whole
+
+	// Begin in the first half of a line of x, so that the odd vectors are those that straddle.
+	TESTQ   $+32, SI
+	JZ      partial
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+
+partial:
+	TESTQ $+16, SI
+	JNZ   partial2to3
+
+	// x is 8 bytes past a vector boundary. Fill the pipeline.
+	VMULPD     (SI), Y0, Y1
+	VMULPD     24(SI), Y0, Y2
+	VMULPD     56(SI), Y0, Y4
+	VMULPD     88(SI), Y0, Y6
+	VMULPD     120(SI), Y0, Y7
 	VPERM2F128 $0x21, Y4, Y2, Y3
-	VMULPD     152(AX), Y0, Y8
+	VMULPD     152(SI), Y0, Y8
 	VPERM2F128 $0x21, Y6, Y4, Y5
-	VADDPD     (CX), Y1, Y1
 	VSHUFPD    $0x05, Y3, Y2, Y3
-	SUBQ       $+128, DX
-	JL         skew1drain
+	VADDPD     (DI), Y1, Y1
+	SUBQ       $+128, CX
+	JL         partial1drain
 	PCALIGN    $0x40
 
-skew1loop:
-	VMULPD     184(AX), Y0, Y9
+partial1loop:
+	VMULPD     184(SI), Y0, Y9
 	VPERM2F128 $0x21, Y7, Y6, Y2
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y3, Y3
 	VSHUFPD    $0x05, Y5, Y4, Y5
-	VMULPD     216(AX), Y0, Y4
+	VADDPD     32(DI), Y3, Y3
+	VMOVUPD    Y1, (DI)
+	VMULPD     216(SI), Y0, Y4
 	VPERM2F128 $0x21, Y8, Y7, Y1
-	VMOVUPD    Y3, 32(CX)
-	VADDPD     64(CX), Y5, Y5
 	VSHUFPD    $0x05, Y2, Y6, Y2
-	VMULPD     248(AX), Y0, Y6
+	VADDPD     64(DI), Y5, Y5
+	VMOVUPD    Y3, 32(DI)
+	VMULPD     248(SI), Y0, Y6
 	VPERM2F128 $0x21, Y9, Y8, Y3
-	VMOVUPD    Y5, 64(CX)
-	VADDPD     96(CX), Y2, Y2
 	VSHUFPD    $0x05, Y1, Y7, Y1
-	VMULPD     280(AX), Y0, Y7
+	VADDPD     96(DI), Y2, Y2
+	VMOVUPD    Y5, 64(DI)
+	VMULPD     280(SI), Y0, Y7
 	VPERM2F128 $0x21, Y4, Y9, Y5
-	VMOVUPD    Y2, 96(CX)
-	VADDPD     128(CX), Y1, Y1
 	VSHUFPD    $0x05, Y3, Y8, Y3
-	VMULPD     312(AX), Y0, Y8
+	VADDPD     128(DI), Y1, Y1
+	VMOVUPD    Y2, 96(DI)
+	VMULPD     312(SI), Y0, Y8
 	VPERM2F128 $0x21, Y6, Y4, Y2
-	VMOVUPD    Y1, 128(CX)
-	VADDPD     160(CX), Y3, Y3
 	VSHUFPD    $0x05, Y5, Y9, Y5
-	VMULPD     320(AX), Y0, Y1
-	VPERM2F128 $0x21, Y7, Y6, Y9
-	VMOVUPD    Y3, 160(CX)
-	VADDPD     192(CX), Y5, Y5
+	VADDPD     160(DI), Y3, Y3
+	VMOVUPD    Y1, 128(DI)
+	VMULPD     344(SI), Y0, Y9
+	VPERM2F128 $0x21, Y7, Y6, Y1
 	VSHUFPD    $0x05, Y2, Y4, Y2
-	VMULPD     352(AX), Y0, Y3
-	VPERM2F128 $0x21, Y8, Y7, Y4
-	VMOVUPD    Y5, 192(CX)
-	VADDPD     224(CX), Y2, Y2
-	VSHUFPD    $0x05, Y9, Y6, Y9
-	VMULPD     384(AX), Y0, Y6
-	VMOVUPD    Y2, 224(CX)
-	VADDPD     256(CX), Y9, Y9
-	VSHUFPD    $0x05, Y4, Y7, Y4
-	VMULPD     416(AX), Y0, Y7
-	VMOVUPD    Y9, 256(CX)
-	VADDPD     288(CX), Y4, Y4
-	VMULPD     448(AX), Y0, Y5
-	VMOVUPD    Y4, 288(CX)
-	VADDPD     320(CX), Y1, Y1
-	VMULPD     480(AX), Y0, Y9
-	VMOVUPD    Y1, 320(CX)
-	VADDPD     352(CX), Y3, Y3
-	VMULPD     512(AX), Y0, Y1
-	VMOVUPD    Y3, 352(CX)
-	VADDPD     384(CX), Y6, Y6
-	VMULPD     536(AX), Y0, Y2
-	VMULPD     568(AX), Y0, Y4
-	VMOVUPD    Y6, 384(CX)
-	VADDPD     416(CX), Y7, Y7
-	VMULPD     600(AX), Y0, Y6
-	VMOVUPD    Y7, 416(CX)
-	VADDPD     448(CX), Y5, Y5
-	VMULPD     632(AX), Y0, Y7
+	VADDPD     192(DI), Y5, Y5
+	VMOVUPD    Y3, 160(DI)
+	VMULPD     376(SI), Y0, Y4
+	VPERM2F128 $0x21, Y8, Y7, Y3
+	VSHUFPD    $0x05, Y1, Y6, Y1
+	VADDPD     224(DI), Y2, Y2
+	VMOVUPD    Y5, 192(DI)
+	VMULPD     384(SI), Y0, Y6
+	VPERM2F128 $0x21, Y9, Y8, Y5
+	VSHUFPD    $0x05, Y3, Y7, Y3
+	VADDPD     256(DI), Y1, Y1
+	VMOVUPD    Y2, 224(DI)
+	VMULPD     416(SI), Y0, Y7
+	VPERM2F128 $0x21, Y4, Y9, Y2
+	VSHUFPD    $0x05, Y5, Y8, Y5
+	VADDPD     288(DI), Y3, Y3
+	VMOVUPD    Y1, 256(DI)
+	VMULPD     448(SI), Y0, Y8
+	VSHUFPD    $0x05, Y2, Y9, Y2
+	VADDPD     320(DI), Y5, Y5
+	VMOVUPD    Y3, 288(DI)
+	VMULPD     480(SI), Y0, Y9
+	VADDPD     352(DI), Y2, Y2
+	VMOVUPD    Y5, 320(DI)
+	VMULPD     512(SI), Y0, Y1
+	VADDPD     384(DI), Y6, Y6
+	VMOVUPD    Y2, 352(DI)
+	VMULPD     536(SI), Y0, Y2
+	VMULPD     568(SI), Y0, Y4
+	VADDPD     416(DI), Y7, Y7
+	VMOVUPD    Y6, 384(DI)
+	VMULPD     600(SI), Y0, Y6
+	VADDPD     448(DI), Y8, Y8
+	VMOVUPD    Y7, 416(DI)
+	VMULPD     632(SI), Y0, Y7
 	VPERM2F128 $0x21, Y4, Y2, Y3
-	VMOVUPD    Y5, 448(CX)
-	VADDPD     480(CX), Y9, Y9
-	VMULPD     664(AX), Y0, Y8
+	VADDPD     480(DI), Y9, Y9
+	VMOVUPD    Y8, 448(DI)
+	VMULPD     664(SI), Y0, Y8
 	VPERM2F128 $0x21, Y6, Y4, Y5
-	VMOVUPD    Y9, 480(CX)
-	VADDPD     512(CX), Y1, Y1
 	VSHUFPD    $0x05, Y3, Y2, Y3
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	SUBQ       $+64, DX
-	JGE        skew1loop
+	VADDPD     512(DI), Y1, Y1
+	VMOVUPD    Y9, 480(DI)
+	ADDQ       $+512, SI
+	ADDQ       $+512, DI
+	SUBQ       $+64, CX
+	JGE        partial1loop
 
-skew1drain:
-	VMULPD     184(AX), Y0, Y9
+partial1drain:
+	VMULPD     184(SI), Y0, Y9
 	VPERM2F128 $0x21, Y7, Y6, Y2
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y3, Y3
 	VSHUFPD    $0x05, Y5, Y4, Y5
-	VMULPD     216(AX), Y0, Y4
+	VADDPD     32(DI), Y3, Y3
+	VMOVUPD    Y1, (DI)
+	VMULPD     216(SI), Y0, Y4
 	VPERM2F128 $0x21, Y8, Y7, Y1
-	VMOVUPD    Y3, 32(CX)
-	VADDPD     64(CX), Y5, Y5
 	VSHUFPD    $0x05, Y2, Y6, Y2
-	VMULPD     248(AX), Y0, Y6
+	VADDPD     64(DI), Y5, Y5
+	VMOVUPD    Y3, 32(DI)
+	VMULPD     248(SI), Y0, Y6
 	VPERM2F128 $0x21, Y9, Y8, Y3
-	VMOVUPD    Y5, 64(CX)
-	VADDPD     96(CX), Y2, Y2
 	VSHUFPD    $0x05, Y1, Y7, Y1
-	VMULPD     280(AX), Y0, Y7
+	VADDPD     96(DI), Y2, Y2
+	VMOVUPD    Y5, 64(DI)
+	VMULPD     280(SI), Y0, Y7
 	VPERM2F128 $0x21, Y4, Y9, Y5
-	VMOVUPD    Y2, 96(CX)
-	VADDPD     128(CX), Y1, Y1
 	VSHUFPD    $0x05, Y3, Y8, Y3
-	VMULPD     312(AX), Y0, Y8
+	VADDPD     128(DI), Y1, Y1
+	VMOVUPD    Y2, 96(DI)
+	VMULPD     312(SI), Y0, Y8
 	VPERM2F128 $0x21, Y6, Y4, Y2
-	VMOVUPD    Y1, 128(CX)
-	VADDPD     160(CX), Y3, Y3
 	VSHUFPD    $0x05, Y5, Y9, Y5
-	VMULPD     320(AX), Y0, Y1
-	VPERM2F128 $0x21, Y7, Y6, Y9
-	VMOVUPD    Y3, 160(CX)
-	VADDPD     192(CX), Y5, Y5
+	VADDPD     160(DI), Y3, Y3
+	VMOVUPD    Y1, 128(DI)
+	VMULPD     344(SI), Y0, Y9
+	VPERM2F128 $0x21, Y7, Y6, Y1
 	VSHUFPD    $0x05, Y2, Y4, Y2
-	VMULPD     352(AX), Y0, Y3
-	VPERM2F128 $0x21, Y8, Y7, Y4
-	VMOVUPD    Y5, 192(CX)
-	VADDPD     224(CX), Y2, Y2
-	VSHUFPD    $0x05, Y9, Y6, Y9
-	VMULPD     384(AX), Y0, Y6
-	VMOVUPD    Y2, 224(CX)
-	VADDPD     256(CX), Y9, Y9
-	VSHUFPD    $0x05, Y4, Y7, Y4
-	VMULPD     416(AX), Y0, Y7
-	VMOVUPD    Y9, 256(CX)
-	VADDPD     288(CX), Y4, Y4
-	VMULPD     448(AX), Y0, Y5
-	VMOVUPD    Y4, 288(CX)
-	VADDPD     320(CX), Y1, Y1
-	VMULPD     480(AX), Y0, Y9
-	VMOVUPD    Y1, 320(CX)
-	VADDPD     352(CX), Y3, Y3
-	VMOVUPD    Y3, 352(CX)
-	VADDPD     384(CX), Y6, Y6
-	VMOVUPD    Y6, 384(CX)
-	VADDPD     416(CX), Y7, Y7
-	VMOVUPD    Y7, 416(CX)
-	VADDPD     448(CX), Y5, Y5
-	VMOVUPD    Y5, 448(CX)
-	VADDPD     480(CX), Y9, Y9
-	VMOVUPD    Y9, 480(CX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $+64, DX
-	JNZ        tail
-	VZEROUPPER
-	RET
-
-skew2to3:
-	TESTQ $+8, AX
-	JNZ   skew3to3
-
-	// x is 16 bytes into a cache line. Fill the pipeline.
-	VMULPD     (AX), Y0, Y1
-	VMULPD     16(AX), Y0, Y2
-	VMULPD     48(AX), Y0, Y3
-	VMULPD     80(AX), Y0, Y4
-	VMULPD     112(AX), Y0, Y5
-	VPERM2F128 $0x21, Y3, Y2, Y2
-	VMULPD     144(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VADDPD     (CX), Y1, Y1
-	SUBQ       $+128, DX
-	JL         skew2drain
-	PCALIGN    $0x40
-
-skew2loop:
-	VMULPD     176(AX), Y0, Y7
-	VPERM2F128 $0x21, Y5, Y4, Y4
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VMULPD     208(AX), Y0, Y1
-	VPERM2F128 $0x21, Y6, Y5, Y5
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y3, Y3
-	VMULPD     240(AX), Y0, Y2
-	VPERM2F128 $0x21, Y7, Y6, Y6
-	VMOVUPD    Y3, 64(CX)
-	VADDPD     96(CX), Y4, Y4
-	VMULPD     272(AX), Y0, Y3
-	VPERM2F128 $0x21, Y1, Y7, Y7
-	VMOVUPD    Y4, 96(CX)
-	VADDPD     128(CX), Y5, Y5
-	VMULPD     304(AX), Y0, Y4
-	VPERM2F128 $0x21, Y2, Y1, Y1
-	VMOVUPD    Y5, 128(CX)
-	VADDPD     160(CX), Y6, Y6
-	VMULPD     320(AX), Y0, Y5
-	VPERM2F128 $0x21, Y3, Y2, Y2
-	VMOVUPD    Y6, 160(CX)
-	VADDPD     192(CX), Y7, Y7
-	VMULPD     352(AX), Y0, Y9
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VMOVUPD    Y7, 192(CX)
-	VADDPD     224(CX), Y1, Y1
-	VMULPD     384(AX), Y0, Y4
-	VMOVUPD    Y1, 224(CX)
-	VADDPD     256(CX), Y2, Y2
-	VMULPD     416(AX), Y0, Y8
-	VMOVUPD    Y2, 256(CX)
-	VADDPD     288(CX), Y3, Y3
-	VMULPD     448(AX), Y0, Y6
-	VMOVUPD    Y3, 288(CX)
-	VADDPD     320(CX), Y5, Y5
-	VMULPD     480(AX), Y0, Y7
-	VMOVUPD    Y5, 320(CX)
-	VADDPD     352(CX), Y9, Y9
-	VMULPD     512(AX), Y0, Y1
-	VMOVUPD    Y9, 352(CX)
-	VADDPD     384(CX), Y4, Y4
-	VMULPD     528(AX), Y0, Y2
-	VMULPD     560(AX), Y0, Y3
-	VMOVUPD    Y4, 384(CX)
-	VADDPD     416(CX), Y8, Y8
-	VMULPD     592(AX), Y0, Y4
-	VMOVUPD    Y8, 416(CX)
-	VADDPD     448(CX), Y6, Y6
-	VMULPD     624(AX), Y0, Y5
-	VPERM2F128 $0x21, Y3, Y2, Y2
-	VMOVUPD    Y6, 448(CX)
-	VADDPD     480(CX), Y7, Y7
-	VMULPD     656(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VMOVUPD    Y7, 480(CX)
-	VADDPD     512(CX), Y1, Y1
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	SUBQ       $+64, DX
-	JGE        skew2loop
-
-skew2drain:
-	VMULPD     176(AX), Y0, Y7
-	VPERM2F128 $0x21, Y5, Y4, Y4
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VMULPD     208(AX), Y0, Y1
-	VPERM2F128 $0x21, Y6, Y5, Y5
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y3, Y3
-	VMULPD     240(AX), Y0, Y2
-	VPERM2F128 $0x21, Y7, Y6, Y6
-	VMOVUPD    Y3, 64(CX)
-	VADDPD     96(CX), Y4, Y4
-	VMULPD     272(AX), Y0, Y3
-	VPERM2F128 $0x21, Y1, Y7, Y7
-	VMOVUPD    Y4, 96(CX)
-	VADDPD     128(CX), Y5, Y5
-	VMULPD     304(AX), Y0, Y4
-	VPERM2F128 $0x21, Y2, Y1, Y1
-	VMOVUPD    Y5, 128(CX)
-	VADDPD     160(CX), Y6, Y6
-	VMULPD     320(AX), Y0, Y5
-	VPERM2F128 $0x21, Y3, Y2, Y2
-	VMOVUPD    Y6, 160(CX)
-	VADDPD     192(CX), Y7, Y7
-	VMULPD     352(AX), Y0, Y9
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VMOVUPD    Y7, 192(CX)
-	VADDPD     224(CX), Y1, Y1
-	VMULPD     384(AX), Y0, Y4
-	VMOVUPD    Y1, 224(CX)
-	VADDPD     256(CX), Y2, Y2
-	VMULPD     416(AX), Y0, Y8
-	VMOVUPD    Y2, 256(CX)
-	VADDPD     288(CX), Y3, Y3
-	VMULPD     448(AX), Y0, Y6
-	VMOVUPD    Y3, 288(CX)
-	VADDPD     320(CX), Y5, Y5
-	VMULPD     480(AX), Y0, Y7
-	VMOVUPD    Y5, 320(CX)
-	VADDPD     352(CX), Y9, Y9
-	VMOVUPD    Y9, 352(CX)
-	VADDPD     384(CX), Y4, Y4
-	VMOVUPD    Y4, 384(CX)
-	VADDPD     416(CX), Y8, Y8
-	VMOVUPD    Y8, 416(CX)
-	VADDPD     448(CX), Y6, Y6
-	VMOVUPD    Y6, 448(CX)
-	VADDPD     480(CX), Y7, Y7
-	VMOVUPD    Y7, 480(CX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $+64, DX
-	JNZ        tail
-	VZEROUPPER
-	RET
-
-skew3to3:
-	// x is 24 bytes into a cache line. Fill the pipeline.
-	VMULPD     (AX), Y0, Y1
-	VMULPD     8(AX), Y0, Y2
-	VMULPD     40(AX), Y0, Y3
-	VMULPD     72(AX), Y0, Y4
-	VMULPD     104(AX), Y0, Y5
-	VPERM2F128 $0x21, Y3, Y2, Y2
-	VMULPD     136(AX), Y0, Y8
-	VPERM2F128 $0x21, Y4, Y3, Y6
-	VADDPD     (CX), Y1, Y1
-	VSHUFPD    $0x05, Y3, Y2, Y2
-	SUBQ       $+128, DX
-	JL         skew3drain
-	PCALIGN    $0x40
-
-skew3loop:
-	VMULPD     168(AX), Y0, Y7
-	VPERM2F128 $0x21, Y5, Y4, Y3
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y6, Y6
-	VMULPD     200(AX), Y0, Y4
-	VPERM2F128 $0x21, Y8, Y5, Y1
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y6, Y6
-	VSHUFPD    $0x05, Y5, Y3, Y3
-	VMULPD     232(AX), Y0, Y5
-	VPERM2F128 $0x21, Y7, Y8, Y2
-	VMOVUPD    Y6, 64(CX)
-	VADDPD     96(CX), Y3, Y3
-	VSHUFPD    $0x05, Y8, Y1, Y1
-	VMULPD     264(AX), Y0, Y8
-	VPERM2F128 $0x21, Y4, Y7, Y6
-	VMOVUPD    Y3, 96(CX)
-	VADDPD     128(CX), Y1, Y1
-	VSHUFPD    $0x05, Y7, Y2, Y2
-	VMULPD     296(AX), Y0, Y7
-	VPERM2F128 $0x21, Y5, Y4, Y3
-	VMOVUPD    Y1, 128(CX)
-	VADDPD     160(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y6, Y6
-	VMULPD     320(AX), Y0, Y4
-	VPERM2F128 $0x21, Y8, Y5, Y1
-	VMOVUPD    Y2, 160(CX)
-	VADDPD     192(CX), Y6, Y6
-	VSHUFPD    $0x05, Y5, Y3, Y3
-	VMULPD     352(AX), Y0, Y5
-	VPERM2F128 $0x21, Y7, Y8, Y2
-	VMOVUPD    Y6, 192(CX)
-	VADDPD     224(CX), Y3, Y3
-	VSHUFPD    $0x05, Y8, Y1, Y1
-	VMULPD     384(AX), Y0, Y8
-	VMOVUPD    Y3, 224(CX)
-	VADDPD     256(CX), Y1, Y1
-	VSHUFPD    $0x05, Y7, Y2, Y2
-	VMULPD     416(AX), Y0, Y9
-	VMOVUPD    Y1, 256(CX)
-	VADDPD     288(CX), Y2, Y2
-	VMULPD     448(AX), Y0, Y6
-	VMOVUPD    Y2, 288(CX)
-	VADDPD     320(CX), Y4, Y4
-	VMULPD     480(AX), Y0, Y7
-	VMOVUPD    Y4, 320(CX)
-	VADDPD     352(CX), Y5, Y5
-	VMULPD     512(AX), Y0, Y1
-	VMOVUPD    Y5, 352(CX)
-	VADDPD     384(CX), Y8, Y8
-	VMULPD     520(AX), Y0, Y2
-	VMULPD     552(AX), Y0, Y3
-	VMOVUPD    Y8, 384(CX)
-	VADDPD     416(CX), Y9, Y9
-	VMULPD     584(AX), Y0, Y4
-	VMOVUPD    Y9, 416(CX)
-	VADDPD     448(CX), Y6, Y6
-	VMULPD     616(AX), Y0, Y5
-	VPERM2F128 $0x21, Y3, Y2, Y2
-	VMOVUPD    Y6, 448(CX)
-	VADDPD     480(CX), Y7, Y7
-	VMULPD     648(AX), Y0, Y8
-	VPERM2F128 $0x21, Y4, Y3, Y6
-	VMOVUPD    Y7, 480(CX)
-	VADDPD     512(CX), Y1, Y1
-	VSHUFPD    $0x05, Y3, Y2, Y2
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	SUBQ       $+64, DX
-	JGE        skew3loop
-
-skew3drain:
-	VMULPD     168(AX), Y0, Y7
-	VPERM2F128 $0x21, Y5, Y4, Y3
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y6, Y6
-	VMULPD     200(AX), Y0, Y4
-	VPERM2F128 $0x21, Y8, Y5, Y1
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y6, Y6
-	VSHUFPD    $0x05, Y5, Y3, Y3
-	VMULPD     232(AX), Y0, Y5
-	VPERM2F128 $0x21, Y7, Y8, Y2
-	VMOVUPD    Y6, 64(CX)
-	VADDPD     96(CX), Y3, Y3
-	VSHUFPD    $0x05, Y8, Y1, Y1
-	VMULPD     264(AX), Y0, Y8
-	VPERM2F128 $0x21, Y4, Y7, Y6
-	VMOVUPD    Y3, 96(CX)
-	VADDPD     128(CX), Y1, Y1
-	VSHUFPD    $0x05, Y7, Y2, Y2
-	VMULPD     296(AX), Y0, Y7
-	VPERM2F128 $0x21, Y5, Y4, Y3
-	VMOVUPD    Y1, 128(CX)
-	VADDPD     160(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y6, Y6
-	VMULPD     320(AX), Y0, Y4
-	VPERM2F128 $0x21, Y8, Y5, Y1
-	VMOVUPD    Y2, 160(CX)
-	VADDPD     192(CX), Y6, Y6
-	VSHUFPD    $0x05, Y5, Y3, Y3
-	VMULPD     352(AX), Y0, Y5
-	VPERM2F128 $0x21, Y7, Y8, Y2
-	VMOVUPD    Y6, 192(CX)
-	VADDPD     224(CX), Y3, Y3
-	VSHUFPD    $0x05, Y8, Y1, Y1
-	VMULPD     384(AX), Y0, Y8
-	VMOVUPD    Y3, 224(CX)
-	VADDPD     256(CX), Y1, Y1
-	VSHUFPD    $0x05, Y7, Y2, Y2
-	VMULPD     416(AX), Y0, Y9
-	VMOVUPD    Y1, 256(CX)
-	VADDPD     288(CX), Y2, Y2
-	VMULPD     448(AX), Y0, Y6
-	VMOVUPD    Y2, 288(CX)
-	VADDPD     320(CX), Y4, Y4
-	VMULPD     480(AX), Y0, Y7
-	VMOVUPD    Y4, 320(CX)
-	VADDPD     352(CX), Y5, Y5
-	VMOVUPD    Y5, 352(CX)
-	VADDPD     384(CX), Y8, Y8
-	VMOVUPD    Y8, 384(CX)
-	VADDPD     416(CX), Y9, Y9
-	VMOVUPD    Y9, 416(CX)
-	VADDPD     448(CX), Y6, Y6
-	VMOVUPD    Y6, 448(CX)
-	VADDPD     480(CX), Y7, Y7
-	VMOVUPD    Y7, 480(CX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $+64, DX
-	JNZ        tail
-	VZEROUPPER
-	RET
-
-skew4to7:
-	TESTQ $+16, AX
-	JNZ   skew6to7
-	TESTQ $+8, AX
-	JNZ   skew5to5
-	JMP   stride
-
-skew5to5:
-	// x is 40 bytes into a cache line. Fill the pipeline.
-	VMULPD     (AX), Y0, Y1
-	VMULPD     32(AX), Y0, Y2
-	VMULPD     56(AX), Y0, Y3
-	VMULPD     88(AX), Y0, Y5
-	VMULPD     120(AX), Y0, Y7
-	VMULPD     152(AX), Y0, Y8
-	VPERM2F128 $0x21, Y5, Y3, Y4
-	VADDPD     (CX), Y1, Y1
-	SUBQ       $+128, DX
-	JL         skew5drain
-	PCALIGN    $0x40
-
-skew5loop:
-	VMULPD     184(AX), Y0, Y9
-	VPERM2F128 $0x21, Y7, Y5, Y6
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y3, Y4
-	VMULPD     216(AX), Y0, Y3
-	VPERM2F128 $0x21, Y8, Y7, Y1
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y4, Y4
-	VSHUFPD    $0x05, Y6, Y5, Y6
-	VMULPD     248(AX), Y0, Y5
-	VPERM2F128 $0x21, Y9, Y8, Y2
-	VMOVUPD    Y4, 64(CX)
-	VADDPD     96(CX), Y6, Y6
-	VSHUFPD    $0x05, Y1, Y7, Y1
-	VMULPD     280(AX), Y0, Y7
-	VPERM2F128 $0x21, Y3, Y9, Y4
-	VMOVUPD    Y6, 96(CX)
-	VADDPD     128(CX), Y1, Y1
-	VSHUFPD    $0x05, Y2, Y8, Y2
-	VMULPD     312(AX), Y0, Y8
-	VPERM2F128 $0x21, Y5, Y3, Y6
-	VMOVUPD    Y1, 128(CX)
-	VADDPD     160(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y9, Y4
-	VMULPD     344(AX), Y0, Y9
-	VPERM2F128 $0x21, Y7, Y5, Y1
-	VMOVUPD    Y2, 160(CX)
-	VADDPD     192(CX), Y4, Y4
-	VSHUFPD    $0x05, Y6, Y3, Y6
-	VMULPD     352(AX), Y0, Y3
-	VPERM2F128 $0x21, Y8, Y7, Y2
-	VMOVUPD    Y4, 192(CX)
-	VADDPD     224(CX), Y6, Y6
-	VSHUFPD    $0x05, Y1, Y5, Y1
-	VMULPD     384(AX), Y0, Y4
+	VADDPD     192(DI), Y5, Y5
+	VMOVUPD    Y3, 160(DI)
+	VMULPD     376(SI), Y0, Y4
+	VPERM2F128 $0x21, Y8, Y7, Y3
+	VSHUFPD    $0x05, Y1, Y6, Y1
+	VADDPD     224(DI), Y2, Y2
+	VMOVUPD    Y5, 192(DI)
+	VMULPD     384(SI), Y0, Y6
 	VPERM2F128 $0x21, Y9, Y8, Y5
-	VMOVUPD    Y6, 224(CX)
-	VADDPD     256(CX), Y1, Y1
-	VSHUFPD    $0x05, Y2, Y7, Y2
-	VMULPD     416(AX), Y0, Y7
-	VMOVUPD    Y1, 256(CX)
-	VADDPD     288(CX), Y2, Y2
+	VSHUFPD    $0x05, Y3, Y7, Y3
+	VADDPD     256(DI), Y1, Y1
+	VMOVUPD    Y2, 224(DI)
+	VMULPD     416(SI), Y0, Y7
+	VPERM2F128 $0x21, Y4, Y9, Y2
 	VSHUFPD    $0x05, Y5, Y8, Y5
-	VMULPD     448(AX), Y0, Y8
-	VMOVUPD    Y2, 288(CX)
-	VADDPD     320(CX), Y5, Y5
-	VMULPD     480(AX), Y0, Y6
-	VMOVUPD    Y5, 320(CX)
-	VADDPD     352(CX), Y3, Y3
-	VMULPD     512(AX), Y0, Y1
-	VMOVUPD    Y3, 352(CX)
-	VADDPD     384(CX), Y4, Y4
-	VMULPD     544(AX), Y0, Y2
-	VMOVUPD    Y4, 384(CX)
-	VADDPD     416(CX), Y7, Y7
-	VMULPD     568(AX), Y0, Y3
-	VMULPD     600(AX), Y0, Y5
-	VMOVUPD    Y7, 416(CX)
-	VADDPD     448(CX), Y8, Y8
-	VMULPD     632(AX), Y0, Y7
-	VMOVUPD    Y8, 448(CX)
-	VADDPD     480(CX), Y6, Y6
-	VMULPD     664(AX), Y0, Y8
+	VADDPD     288(DI), Y3, Y3
+	VMOVUPD    Y1, 256(DI)
+	VMULPD     448(SI), Y0, Y8
+	VSHUFPD    $0x05, Y2, Y9, Y2
+	VADDPD     320(DI), Y5, Y5
+	VMOVUPD    Y3, 288(DI)
+	VMULPD     480(SI), Y0, Y9
+	VADDPD     352(DI), Y2, Y2
+	VMOVUPD    Y5, 320(DI)
+	VADDPD     384(DI), Y6, Y6
+	VMOVUPD    Y2, 352(DI)
+	VADDPD     416(DI), Y7, Y7
+	VMOVUPD    Y6, 384(DI)
+	VADDPD     448(DI), Y8, Y8
+	VMOVUPD    Y7, 416(DI)
+	VADDPD     480(DI), Y9, Y9
+	VMOVUPD    Y8, 448(DI)
+	VMOVUPD    Y9, 480(DI)
+	ADDQ       $+512, SI
+	ADDQ       $+512, DI
+	ADDQ       $+64, CX
+	JNZ        rest
+	VZEROUPPER
+	RET
+
+partial2to3:
+	TESTQ $+8, SI
+	JNZ   partial3to3
+
+	// x is 16 bytes past a vector boundary. Fill the pipeline.
+	VMULPD     (SI), Y0, Y1
+	VMULPD     16(SI), Y0, Y2
+	VMULPD     48(SI), Y0, Y3
+	VMULPD     80(SI), Y0, Y4
+	VMULPD     112(SI), Y0, Y5
+	VPERM2F128 $0x21, Y3, Y2, Y2
+	VMULPD     144(SI), Y0, Y6
+	VPERM2F128 $0x21, Y4, Y3, Y3
+	VADDPD     (DI), Y1, Y1
+	SUBQ       $+128, CX
+	JL         partial2drain
+	PCALIGN    $0x40
+
+partial2loop:
+	VMULPD     176(SI), Y0, Y7
+	VPERM2F128 $0x21, Y5, Y4, Y4
+	VADDPD     32(DI), Y2, Y2
+	VMOVUPD    Y1, (DI)
+	VMULPD     208(SI), Y0, Y1
+	VPERM2F128 $0x21, Y6, Y5, Y5
+	VADDPD     64(DI), Y3, Y3
+	VMOVUPD    Y2, 32(DI)
+	VMULPD     240(SI), Y0, Y2
+	VPERM2F128 $0x21, Y7, Y6, Y6
+	VADDPD     96(DI), Y4, Y4
+	VMOVUPD    Y3, 64(DI)
+	VMULPD     272(SI), Y0, Y3
+	VPERM2F128 $0x21, Y1, Y7, Y7
+	VADDPD     128(DI), Y5, Y5
+	VMOVUPD    Y4, 96(DI)
+	VMULPD     304(SI), Y0, Y4
+	VPERM2F128 $0x21, Y2, Y1, Y1
+	VADDPD     160(DI), Y6, Y6
+	VMOVUPD    Y5, 128(DI)
+	VMULPD     336(SI), Y0, Y5
+	VPERM2F128 $0x21, Y3, Y2, Y2
+	VADDPD     192(DI), Y7, Y7
+	VMOVUPD    Y6, 160(DI)
+	VMULPD     368(SI), Y0, Y6
+	VPERM2F128 $0x21, Y4, Y3, Y3
+	VADDPD     224(DI), Y1, Y1
+	VMOVUPD    Y7, 192(DI)
+	VMULPD     384(SI), Y0, Y8
+	VPERM2F128 $0x21, Y5, Y4, Y4
+	VADDPD     256(DI), Y2, Y2
+	VMOVUPD    Y1, 224(DI)
+	VMULPD     416(SI), Y0, Y9
+	VPERM2F128 $0x21, Y6, Y5, Y5
+	VADDPD     288(DI), Y3, Y3
+	VMOVUPD    Y2, 256(DI)
+	VMULPD     448(SI), Y0, Y6
+	VADDPD     320(DI), Y4, Y4
+	VMOVUPD    Y3, 288(DI)
+	VMULPD     480(SI), Y0, Y7
+	VADDPD     352(DI), Y5, Y5
+	VMOVUPD    Y4, 320(DI)
+	VMULPD     512(SI), Y0, Y1
+	VADDPD     384(DI), Y8, Y8
+	VMOVUPD    Y5, 352(DI)
+	VMULPD     528(SI), Y0, Y2
+	VMULPD     560(SI), Y0, Y3
+	VADDPD     416(DI), Y9, Y9
+	VMOVUPD    Y8, 384(DI)
+	VMULPD     592(SI), Y0, Y4
+	VADDPD     448(DI), Y6, Y6
+	VMOVUPD    Y9, 416(DI)
+	VMULPD     624(SI), Y0, Y5
+	VPERM2F128 $0x21, Y3, Y2, Y2
+	VADDPD     480(DI), Y7, Y7
+	VMOVUPD    Y6, 448(DI)
+	VMULPD     656(SI), Y0, Y6
+	VPERM2F128 $0x21, Y4, Y3, Y3
+	VADDPD     512(DI), Y1, Y1
+	VMOVUPD    Y7, 480(DI)
+	ADDQ       $+512, SI
+	ADDQ       $+512, DI
+	SUBQ       $+64, CX
+	JGE        partial2loop
+
+partial2drain:
+	VMULPD     176(SI), Y0, Y7
+	VPERM2F128 $0x21, Y5, Y4, Y4
+	VADDPD     32(DI), Y2, Y2
+	VMOVUPD    Y1, (DI)
+	VMULPD     208(SI), Y0, Y1
+	VPERM2F128 $0x21, Y6, Y5, Y5
+	VADDPD     64(DI), Y3, Y3
+	VMOVUPD    Y2, 32(DI)
+	VMULPD     240(SI), Y0, Y2
+	VPERM2F128 $0x21, Y7, Y6, Y6
+	VADDPD     96(DI), Y4, Y4
+	VMOVUPD    Y3, 64(DI)
+	VMULPD     272(SI), Y0, Y3
+	VPERM2F128 $0x21, Y1, Y7, Y7
+	VADDPD     128(DI), Y5, Y5
+	VMOVUPD    Y4, 96(DI)
+	VMULPD     304(SI), Y0, Y4
+	VPERM2F128 $0x21, Y2, Y1, Y1
+	VADDPD     160(DI), Y6, Y6
+	VMOVUPD    Y5, 128(DI)
+	VMULPD     336(SI), Y0, Y5
+	VPERM2F128 $0x21, Y3, Y2, Y2
+	VADDPD     192(DI), Y7, Y7
+	VMOVUPD    Y6, 160(DI)
+	VMULPD     368(SI), Y0, Y6
+	VPERM2F128 $0x21, Y4, Y3, Y3
+	VADDPD     224(DI), Y1, Y1
+	VMOVUPD    Y7, 192(DI)
+	VMULPD     384(SI), Y0, Y8
+	VPERM2F128 $0x21, Y5, Y4, Y4
+	VADDPD     256(DI), Y2, Y2
+	VMOVUPD    Y1, 224(DI)
+	VMULPD     416(SI), Y0, Y9
+	VPERM2F128 $0x21, Y6, Y5, Y5
+	VADDPD     288(DI), Y3, Y3
+	VMOVUPD    Y2, 256(DI)
+	VMULPD     448(SI), Y0, Y6
+	VADDPD     320(DI), Y4, Y4
+	VMOVUPD    Y3, 288(DI)
+	VMULPD     480(SI), Y0, Y7
+	VADDPD     352(DI), Y5, Y5
+	VMOVUPD    Y4, 320(DI)
+	VADDPD     384(DI), Y8, Y8
+	VMOVUPD    Y5, 352(DI)
+	VADDPD     416(DI), Y9, Y9
+	VMOVUPD    Y8, 384(DI)
+	VADDPD     448(DI), Y6, Y6
+	VMOVUPD    Y9, 416(DI)
+	VADDPD     480(DI), Y7, Y7
+	VMOVUPD    Y6, 448(DI)
+	VMOVUPD    Y7, 480(DI)
+	ADDQ       $+512, SI
+	ADDQ       $+512, DI
+	ADDQ       $+64, CX
+	JNZ        rest
+	VZEROUPPER
+	RET
+
+partial3to3:
+	// x is 24 bytes past a vector boundary. Fill the pipeline.
+	VMULPD     (SI), Y0, Y1
+	VMULPD     8(SI), Y0, Y2
+	VMULPD     40(SI), Y0, Y3
+	VMULPD     72(SI), Y0, Y4
+	VMULPD     104(SI), Y0, Y5
+	VPERM2F128 $0x21, Y3, Y2, Y2
+	VMULPD     136(SI), Y0, Y8
+	VPERM2F128 $0x21, Y4, Y3, Y6
+	VSHUFPD    $0x05, Y3, Y2, Y2
+	VADDPD     (DI), Y1, Y1
+	SUBQ       $+128, CX
+	JL         partial3drain
+	PCALIGN    $0x40
+
+partial3loop:
+	VMULPD     168(SI), Y0, Y7
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VSHUFPD    $0x05, Y4, Y6, Y6
+	VADDPD     32(DI), Y2, Y2
+	VMOVUPD    Y1, (DI)
+	VMULPD     200(SI), Y0, Y4
+	VPERM2F128 $0x21, Y8, Y5, Y1
+	VSHUFPD    $0x05, Y5, Y3, Y3
+	VADDPD     64(DI), Y6, Y6
+	VMOVUPD    Y2, 32(DI)
+	VMULPD     232(SI), Y0, Y5
+	VPERM2F128 $0x21, Y7, Y8, Y2
+	VSHUFPD    $0x05, Y8, Y1, Y1
+	VADDPD     96(DI), Y3, Y3
+	VMOVUPD    Y6, 64(DI)
+	VMULPD     264(SI), Y0, Y8
+	VPERM2F128 $0x21, Y4, Y7, Y6
+	VSHUFPD    $0x05, Y7, Y2, Y2
+	VADDPD     128(DI), Y1, Y1
+	VMOVUPD    Y3, 96(DI)
+	VMULPD     296(SI), Y0, Y7
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VSHUFPD    $0x05, Y4, Y6, Y6
+	VADDPD     160(DI), Y2, Y2
+	VMOVUPD    Y1, 128(DI)
+	VMULPD     328(SI), Y0, Y4
+	VPERM2F128 $0x21, Y8, Y5, Y1
+	VSHUFPD    $0x05, Y5, Y3, Y3
+	VADDPD     192(DI), Y6, Y6
+	VMOVUPD    Y2, 160(DI)
+	VMULPD     360(SI), Y0, Y5
+	VPERM2F128 $0x21, Y7, Y8, Y2
+	VSHUFPD    $0x05, Y8, Y1, Y1
+	VADDPD     224(DI), Y3, Y3
+	VMOVUPD    Y6, 192(DI)
+	VMULPD     384(SI), Y0, Y9
+	VPERM2F128 $0x21, Y4, Y7, Y8
+	VSHUFPD    $0x05, Y7, Y2, Y2
+	VADDPD     256(DI), Y1, Y1
+	VMOVUPD    Y3, 224(DI)
+	VMULPD     416(SI), Y0, Y10
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VSHUFPD    $0x05, Y4, Y8, Y8
+	VADDPD     288(DI), Y2, Y2
+	VMOVUPD    Y1, 256(DI)
+	VMULPD     448(SI), Y0, Y6
+	VSHUFPD    $0x05, Y5, Y3, Y3
+	VADDPD     320(DI), Y8, Y8
+	VMOVUPD    Y2, 288(DI)
+	VMULPD     480(SI), Y0, Y7
+	VADDPD     352(DI), Y3, Y3
+	VMOVUPD    Y8, 320(DI)
+	VMULPD     512(SI), Y0, Y1
+	VADDPD     384(DI), Y9, Y9
+	VMOVUPD    Y3, 352(DI)
+	VMULPD     520(SI), Y0, Y2
+	VMULPD     552(SI), Y0, Y3
+	VADDPD     416(DI), Y10, Y10
+	VMOVUPD    Y9, 384(DI)
+	VMULPD     584(SI), Y0, Y4
+	VADDPD     448(DI), Y6, Y6
+	VMOVUPD    Y10, 416(DI)
+	VMULPD     616(SI), Y0, Y5
+	VPERM2F128 $0x21, Y3, Y2, Y2
+	VADDPD     480(DI), Y7, Y7
+	VMOVUPD    Y6, 448(DI)
+	VMULPD     648(SI), Y0, Y8
+	VPERM2F128 $0x21, Y4, Y3, Y6
+	VSHUFPD    $0x05, Y3, Y2, Y2
+	VADDPD     512(DI), Y1, Y1
+	VMOVUPD    Y7, 480(DI)
+	ADDQ       $+512, SI
+	ADDQ       $+512, DI
+	SUBQ       $+64, CX
+	JGE        partial3loop
+
+partial3drain:
+	VMULPD     168(SI), Y0, Y7
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VSHUFPD    $0x05, Y4, Y6, Y6
+	VADDPD     32(DI), Y2, Y2
+	VMOVUPD    Y1, (DI)
+	VMULPD     200(SI), Y0, Y4
+	VPERM2F128 $0x21, Y8, Y5, Y1
+	VSHUFPD    $0x05, Y5, Y3, Y3
+	VADDPD     64(DI), Y6, Y6
+	VMOVUPD    Y2, 32(DI)
+	VMULPD     232(SI), Y0, Y5
+	VPERM2F128 $0x21, Y7, Y8, Y2
+	VSHUFPD    $0x05, Y8, Y1, Y1
+	VADDPD     96(DI), Y3, Y3
+	VMOVUPD    Y6, 64(DI)
+	VMULPD     264(SI), Y0, Y8
+	VPERM2F128 $0x21, Y4, Y7, Y6
+	VSHUFPD    $0x05, Y7, Y2, Y2
+	VADDPD     128(DI), Y1, Y1
+	VMOVUPD    Y3, 96(DI)
+	VMULPD     296(SI), Y0, Y7
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VSHUFPD    $0x05, Y4, Y6, Y6
+	VADDPD     160(DI), Y2, Y2
+	VMOVUPD    Y1, 128(DI)
+	VMULPD     328(SI), Y0, Y4
+	VPERM2F128 $0x21, Y8, Y5, Y1
+	VSHUFPD    $0x05, Y5, Y3, Y3
+	VADDPD     192(DI), Y6, Y6
+	VMOVUPD    Y2, 160(DI)
+	VMULPD     360(SI), Y0, Y5
+	VPERM2F128 $0x21, Y7, Y8, Y2
+	VSHUFPD    $0x05, Y8, Y1, Y1
+	VADDPD     224(DI), Y3, Y3
+	VMOVUPD    Y6, 192(DI)
+	VMULPD     384(SI), Y0, Y9
+	VPERM2F128 $0x21, Y4, Y7, Y8
+	VSHUFPD    $0x05, Y7, Y2, Y2
+	VADDPD     256(DI), Y1, Y1
+	VMOVUPD    Y3, 224(DI)
+	VMULPD     416(SI), Y0, Y10
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VSHUFPD    $0x05, Y4, Y8, Y8
+	VADDPD     288(DI), Y2, Y2
+	VMOVUPD    Y1, 256(DI)
+	VMULPD     448(SI), Y0, Y6
+	VSHUFPD    $0x05, Y5, Y3, Y3
+	VADDPD     320(DI), Y8, Y8
+	VMOVUPD    Y2, 288(DI)
+	VMULPD     480(SI), Y0, Y7
+	VADDPD     352(DI), Y3, Y3
+	VMOVUPD    Y8, 320(DI)
+	VADDPD     384(DI), Y9, Y9
+	VMOVUPD    Y3, 352(DI)
+	VADDPD     416(DI), Y10, Y10
+	VMOVUPD    Y9, 384(DI)
+	VADDPD     448(DI), Y6, Y6
+	VMOVUPD    Y10, 416(DI)
+	VADDPD     480(DI), Y7, Y7
+	VMOVUPD    Y6, 448(DI)
+	VMOVUPD    Y7, 480(DI)
+	ADDQ       $+512, SI
+	ADDQ       $+512, DI
+	ADDQ       $+64, CX
+	JNZ        rest
+	VZEROUPPER
+	RET
+
+whole:
+	TESTQ $+16, SI
+	JNZ   whole2to3
+
+	// x is 8 bytes past a vector boundary. Fill the pipeline.
+	VMULPD     (SI), Y0, Y2
+	VMULPD     24(SI), Y0, Y3
+	VMULPD     56(SI), Y0, Y5
+	VMULPD     88(SI), Y0, Y7
+	VMULPD     120(SI), Y0, Y9
 	VPERM2F128 $0x21, Y5, Y3, Y4
-	VMOVUPD    Y6, 480(CX)
-	VADDPD     512(CX), Y1, Y1
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	SUBQ       $+64, DX
-	JGE        skew5loop
-
-skew5drain:
-	VMULPD     184(AX), Y0, Y9
+	VMULPD     152(SI), Y0, Y10
 	VPERM2F128 $0x21, Y7, Y5, Y6
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
 	VSHUFPD    $0x05, Y4, Y3, Y4
-	VMULPD     216(AX), Y0, Y3
-	VPERM2F128 $0x21, Y8, Y7, Y1
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y4, Y4
+	VADDPD     (DI), Y2, Y2
+	SUBQ       $+64, CX
+	JL         whole1drain
+	PCALIGN    $0x40
+
+whole1loop:
+	VMULPD     184(SI), Y0, Y11
+	VPERM2F128 $0x21, Y9, Y7, Y8
 	VSHUFPD    $0x05, Y6, Y5, Y6
-	VMULPD     248(AX), Y0, Y5
-	VPERM2F128 $0x21, Y9, Y8, Y2
-	VMOVUPD    Y4, 64(CX)
-	VADDPD     96(CX), Y6, Y6
-	VSHUFPD    $0x05, Y1, Y7, Y1
-	VMULPD     280(AX), Y0, Y7
-	VPERM2F128 $0x21, Y3, Y9, Y4
-	VMOVUPD    Y6, 96(CX)
-	VADDPD     128(CX), Y1, Y1
-	VSHUFPD    $0x05, Y2, Y8, Y2
-	VMULPD     312(AX), Y0, Y8
-	VPERM2F128 $0x21, Y5, Y3, Y6
-	VMOVUPD    Y1, 128(CX)
-	VADDPD     160(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y9, Y4
-	VMULPD     344(AX), Y0, Y9
-	VPERM2F128 $0x21, Y7, Y5, Y1
-	VMOVUPD    Y2, 160(CX)
-	VADDPD     192(CX), Y4, Y4
-	VSHUFPD    $0x05, Y6, Y3, Y6
-	VMULPD     352(AX), Y0, Y3
-	VPERM2F128 $0x21, Y8, Y7, Y2
-	VMOVUPD    Y4, 192(CX)
-	VADDPD     224(CX), Y6, Y6
-	VSHUFPD    $0x05, Y1, Y5, Y1
-	VMULPD     384(AX), Y0, Y4
-	VPERM2F128 $0x21, Y9, Y8, Y5
-	VMOVUPD    Y6, 224(CX)
-	VADDPD     256(CX), Y1, Y1
-	VSHUFPD    $0x05, Y2, Y7, Y2
-	VMULPD     416(AX), Y0, Y7
-	VMOVUPD    Y1, 256(CX)
-	VADDPD     288(CX), Y2, Y2
-	VSHUFPD    $0x05, Y5, Y8, Y5
-	VMULPD     448(AX), Y0, Y8
-	VMOVUPD    Y2, 288(CX)
-	VADDPD     320(CX), Y5, Y5
-	VMULPD     480(AX), Y0, Y6
-	VMOVUPD    Y5, 320(CX)
-	VADDPD     352(CX), Y3, Y3
-	VMOVUPD    Y3, 352(CX)
-	VADDPD     384(CX), Y4, Y4
-	VMOVUPD    Y4, 384(CX)
-	VADDPD     416(CX), Y7, Y7
-	VMOVUPD    Y7, 416(CX)
-	VADDPD     448(CX), Y8, Y8
-	VMOVUPD    Y8, 448(CX)
-	VADDPD     480(CX), Y6, Y6
-	VMOVUPD    Y6, 480(CX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $+64, DX
-	JNZ        tail
+	VADDPD     32(DI), Y4, Y4
+	VMOVUPD    Y2, (DI)
+	VMULPD     216(SI), Y0, Y12
+	VPERM2F128 $0x21, Y10, Y9, Y2
+	VSHUFPD    $0x05, Y8, Y7, Y8
+	VADDPD     64(DI), Y6, Y6
+	VMOVUPD    Y4, 32(DI)
+	VMULPD     248(SI), Y0, Y1
+	VPERM2F128 $0x21, Y11, Y10, Y4
+	VSHUFPD    $0x05, Y2, Y9, Y2
+	VADDPD     96(DI), Y8, Y8
+	VMOVUPD    Y6, 64(DI)
+	VMULPD     280(SI), Y0, Y3
+	VPERM2F128 $0x21, Y12, Y11, Y6
+	VSHUFPD    $0x05, Y4, Y10, Y4
+	VADDPD     128(DI), Y2, Y2
+	VMOVUPD    Y8, 96(DI)
+	VMULPD     312(SI), Y0, Y5
+	VPERM2F128 $0x21, Y1, Y12, Y13
+	VSHUFPD    $0x05, Y6, Y11, Y6
+	VADDPD     160(DI), Y4, Y4
+	VMOVUPD    Y2, 128(DI)
+	VMULPD     344(SI), Y0, Y7
+	VPERM2F128 $0x21, Y3, Y1, Y2
+	VSHUFPD    $0x05, Y13, Y12, Y13
+	VADDPD     192(DI), Y6, Y6
+	VMOVUPD    Y4, 160(DI)
+	VMULPD     376(SI), Y0, Y9
+	VPERM2F128 $0x21, Y5, Y3, Y4
+	VSHUFPD    $0x05, Y2, Y1, Y2
+	VADDPD     224(DI), Y13, Y13
+	VMOVUPD    Y6, 192(DI)
+	VMULPD     408(SI), Y0, Y10
+	VPERM2F128 $0x21, Y7, Y5, Y6
+	VSHUFPD    $0x05, Y4, Y3, Y4
+	VADDPD     256(DI), Y2, Y2
+	VMOVUPD    Y13, 224(DI)
+	ADDQ       $+256, SI
+	ADDQ       $+256, DI
+	SUBQ       $+32, CX
+	JGE        whole1loop
+
+whole1drain:
+	VMULPD     184(SI), Y0, Y11
+	VPERM2F128 $0x21, Y9, Y7, Y8
+	VSHUFPD    $0x05, Y6, Y5, Y6
+	VADDPD     32(DI), Y4, Y4
+	VMOVUPD    Y2, (DI)
+	VMULPD     216(SI), Y0, Y12
+	VPERM2F128 $0x21, Y10, Y9, Y2
+	VSHUFPD    $0x05, Y8, Y7, Y8
+	VADDPD     64(DI), Y6, Y6
+	VMOVUPD    Y4, 32(DI)
+	VMULPD     224(SI), Y0, Y13
+	VPERM2F128 $0x21, Y11, Y10, Y4
+	VSHUFPD    $0x05, Y2, Y9, Y2
+	VADDPD     96(DI), Y8, Y8
+	VMOVUPD    Y6, 64(DI)
+	VPERM2F128 $0x21, Y12, Y11, Y6
+	VSHUFPD    $0x05, Y4, Y10, Y4
+	VADDPD     128(DI), Y2, Y2
+	VMOVUPD    Y8, 96(DI)
+	VSHUFPD    $0x05, Y6, Y11, Y6
+	VADDPD     160(DI), Y4, Y4
+	VMOVUPD    Y2, 128(DI)
+	VADDPD     192(DI), Y6, Y6
+	VMOVUPD    Y4, 160(DI)
+	VADDPD     224(DI), Y13, Y13
+	VMOVUPD    Y6, 192(DI)
+	VMOVUPD    Y13, 224(DI)
+	ADDQ       $+256, SI
+	ADDQ       $+256, DI
+	ADDQ       $+32, CX
+	JNZ        rest
 	VZEROUPPER
 	RET
 
-skew6to7:
-	TESTQ $+8, AX
-	JNZ   skew7to7
+whole2to3:
+	TESTQ $+8, SI
+	JNZ   whole3to3
 
-	// x is 48 bytes into a cache line. Fill the pipeline.
-	VMULPD     (AX), Y0, Y1
-	VMULPD     32(AX), Y0, Y2
-	VMULPD     48(AX), Y0, Y3
-	VMULPD     80(AX), Y0, Y4
-	VMULPD     112(AX), Y0, Y5
-	VMULPD     144(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VADDPD     (CX), Y1, Y1
-	SUBQ       $+128, DX
-	JL         skew6drain
+	// x is 16 bytes past a vector boundary. Fill the pipeline.
+	VMULPD     (SI), Y0, Y1
+	VMULPD     16(SI), Y0, Y2
+	VMULPD     48(SI), Y0, Y3
+	VMULPD     80(SI), Y0, Y4
+	VMULPD     112(SI), Y0, Y5
+	VPERM2F128 $0x21, Y3, Y2, Y2
+	VMULPD     144(SI), Y0, Y9
+	VPERM2F128 $0x21, Y4, Y3, Y6
+	VADDPD     (DI), Y1, Y1
+	SUBQ       $+64, CX
+	JL         whole2drain
 	PCALIGN    $0x40
 
-skew6loop:
-	VMULPD     176(AX), Y0, Y7
-	VPERM2F128 $0x21, Y5, Y4, Y4
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VMULPD     208(AX), Y0, Y1
-	VPERM2F128 $0x21, Y6, Y5, Y5
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y3, Y3
-	VMULPD     240(AX), Y0, Y2
-	VPERM2F128 $0x21, Y7, Y6, Y6
-	VMOVUPD    Y3, 64(CX)
-	VADDPD     96(CX), Y4, Y4
-	VMULPD     272(AX), Y0, Y3
-	VPERM2F128 $0x21, Y1, Y7, Y7
-	VMOVUPD    Y4, 96(CX)
-	VADDPD     128(CX), Y5, Y5
-	VMULPD     304(AX), Y0, Y4
+whole2loop:
+	VMULPD     176(SI), Y0, Y10
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VADDPD     32(DI), Y2, Y2
+	VMOVUPD    Y1, (DI)
+	VMULPD     208(SI), Y0, Y8
+	VPERM2F128 $0x21, Y9, Y5, Y4
+	VADDPD     64(DI), Y6, Y6
+	VMOVUPD    Y2, 32(DI)
+	VMULPD     240(SI), Y0, Y1
+	VPERM2F128 $0x21, Y10, Y9, Y5
+	VADDPD     96(DI), Y3, Y3
+	VMOVUPD    Y6, 64(DI)
+	VMULPD     272(SI), Y0, Y2
+	VPERM2F128 $0x21, Y8, Y10, Y6
+	VADDPD     128(DI), Y4, Y4
+	VMOVUPD    Y3, 96(DI)
+	VMULPD     304(SI), Y0, Y3
+	VPERM2F128 $0x21, Y1, Y8, Y7
+	VADDPD     160(DI), Y5, Y5
+	VMOVUPD    Y4, 128(DI)
+	VMULPD     336(SI), Y0, Y4
 	VPERM2F128 $0x21, Y2, Y1, Y1
-	VMOVUPD    Y5, 128(CX)
-	VADDPD     160(CX), Y6, Y6
-	VMULPD     336(AX), Y0, Y5
+	VADDPD     192(DI), Y6, Y6
+	VMOVUPD    Y5, 160(DI)
+	VMULPD     368(SI), Y0, Y5
 	VPERM2F128 $0x21, Y3, Y2, Y2
-	VMOVUPD    Y6, 160(CX)
-	VADDPD     192(CX), Y7, Y7
-	VMULPD     352(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VMOVUPD    Y7, 192(CX)
-	VADDPD     224(CX), Y1, Y1
-	VMULPD     384(AX), Y0, Y9
-	VPERM2F128 $0x21, Y5, Y4, Y4
-	VMOVUPD    Y1, 224(CX)
-	VADDPD     256(CX), Y2, Y2
-	VMULPD     416(AX), Y0, Y5
-	VMOVUPD    Y2, 256(CX)
-	VADDPD     288(CX), Y3, Y3
-	VMULPD     448(AX), Y0, Y8
-	VMOVUPD    Y3, 288(CX)
-	VADDPD     320(CX), Y4, Y4
-	VMULPD     480(AX), Y0, Y7
-	VMOVUPD    Y4, 320(CX)
-	VADDPD     352(CX), Y6, Y6
-	VMULPD     512(AX), Y0, Y1
-	VMOVUPD    Y6, 352(CX)
-	VADDPD     384(CX), Y9, Y9
-	VMULPD     544(AX), Y0, Y2
-	VMOVUPD    Y9, 384(CX)
-	VADDPD     416(CX), Y5, Y5
-	VMULPD     560(AX), Y0, Y3
-	VMULPD     592(AX), Y0, Y4
-	VMOVUPD    Y5, 416(CX)
-	VADDPD     448(CX), Y8, Y8
-	VMULPD     624(AX), Y0, Y5
-	VMOVUPD    Y8, 448(CX)
-	VADDPD     480(CX), Y7, Y7
-	VMULPD     656(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VMOVUPD    Y7, 480(CX)
-	VADDPD     512(CX), Y1, Y1
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	SUBQ       $+64, DX
-	JGE        skew6loop
+	VADDPD     224(DI), Y7, Y7
+	VMOVUPD    Y6, 192(DI)
+	VMULPD     400(SI), Y0, Y9
+	VPERM2F128 $0x21, Y4, Y3, Y6
+	VADDPD     256(DI), Y1, Y1
+	VMOVUPD    Y7, 224(DI)
+	ADDQ       $+256, SI
+	ADDQ       $+256, DI
+	SUBQ       $+32, CX
+	JGE        whole2loop
 
-skew6drain:
-	VMULPD     176(AX), Y0, Y7
-	VPERM2F128 $0x21, Y5, Y4, Y4
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VMULPD     208(AX), Y0, Y1
-	VPERM2F128 $0x21, Y6, Y5, Y5
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y3, Y3
-	VMULPD     240(AX), Y0, Y2
-	VPERM2F128 $0x21, Y7, Y6, Y6
-	VMOVUPD    Y3, 64(CX)
-	VADDPD     96(CX), Y4, Y4
-	VMULPD     272(AX), Y0, Y3
-	VPERM2F128 $0x21, Y1, Y7, Y7
-	VMOVUPD    Y4, 96(CX)
-	VADDPD     128(CX), Y5, Y5
-	VMULPD     304(AX), Y0, Y4
-	VPERM2F128 $0x21, Y2, Y1, Y1
-	VMOVUPD    Y5, 128(CX)
-	VADDPD     160(CX), Y6, Y6
-	VMULPD     336(AX), Y0, Y5
-	VPERM2F128 $0x21, Y3, Y2, Y2
-	VMOVUPD    Y6, 160(CX)
-	VADDPD     192(CX), Y7, Y7
-	VMULPD     352(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VMOVUPD    Y7, 192(CX)
-	VADDPD     224(CX), Y1, Y1
-	VMULPD     384(AX), Y0, Y9
-	VPERM2F128 $0x21, Y5, Y4, Y4
-	VMOVUPD    Y1, 224(CX)
-	VADDPD     256(CX), Y2, Y2
-	VMULPD     416(AX), Y0, Y5
-	VMOVUPD    Y2, 256(CX)
-	VADDPD     288(CX), Y3, Y3
-	VMULPD     448(AX), Y0, Y8
-	VMOVUPD    Y3, 288(CX)
-	VADDPD     320(CX), Y4, Y4
-	VMULPD     480(AX), Y0, Y7
-	VMOVUPD    Y4, 320(CX)
-	VADDPD     352(CX), Y6, Y6
-	VMOVUPD    Y6, 352(CX)
-	VADDPD     384(CX), Y9, Y9
-	VMOVUPD    Y9, 384(CX)
-	VADDPD     416(CX), Y5, Y5
-	VMOVUPD    Y5, 416(CX)
-	VADDPD     448(CX), Y8, Y8
-	VMOVUPD    Y8, 448(CX)
-	VADDPD     480(CX), Y7, Y7
-	VMOVUPD    Y7, 480(CX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $+64, DX
-	JNZ        tail
+whole2drain:
+	VMULPD     176(SI), Y0, Y10
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VADDPD     32(DI), Y2, Y2
+	VMOVUPD    Y1, (DI)
+	VMULPD     208(SI), Y0, Y8
+	VPERM2F128 $0x21, Y9, Y5, Y4
+	VADDPD     64(DI), Y6, Y6
+	VMOVUPD    Y2, 32(DI)
+	VMULPD     224(SI), Y0, Y7
+	VPERM2F128 $0x21, Y10, Y9, Y5
+	VADDPD     96(DI), Y3, Y3
+	VMOVUPD    Y6, 64(DI)
+	VPERM2F128 $0x21, Y8, Y10, Y6
+	VADDPD     128(DI), Y4, Y4
+	VMOVUPD    Y3, 96(DI)
+	VADDPD     160(DI), Y5, Y5
+	VMOVUPD    Y4, 128(DI)
+	VADDPD     192(DI), Y6, Y6
+	VMOVUPD    Y5, 160(DI)
+	VADDPD     224(DI), Y7, Y7
+	VMOVUPD    Y6, 192(DI)
+	VMOVUPD    Y7, 224(DI)
+	ADDQ       $+256, SI
+	ADDQ       $+256, DI
+	ADDQ       $+32, CX
+	JNZ        rest
 	VZEROUPPER
 	RET
 
-skew7to7:
-	// x is 56 bytes into a cache line. Fill the pipeline.
-	VMULPD     (AX), Y0, Y1
-	VMULPD     32(AX), Y0, Y2
-	VMULPD     40(AX), Y0, Y3
-	VMULPD     72(AX), Y0, Y4
-	VMULPD     104(AX), Y0, Y5
-	VMULPD     136(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VADDPD     (CX), Y1, Y1
-	SUBQ       $+128, DX
-	JL         skew7drain
+whole3to3:
+	// x is 24 bytes past a vector boundary. Fill the pipeline.
+	VMULPD     (SI), Y0, Y2
+	VMULPD     8(SI), Y0, Y3
+	VMULPD     40(SI), Y0, Y4
+	VMULPD     72(SI), Y0, Y5
+	VMULPD     104(SI), Y0, Y6
+	VPERM2F128 $0x21, Y4, Y3, Y1
+	VMULPD     136(SI), Y0, Y7
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VSHUFPD    $0x05, Y4, Y1, Y1
+	VADDPD     (DI), Y2, Y2
+	SUBQ       $+64, CX
+	JL         whole3drain
 	PCALIGN    $0x40
 
-skew7loop:
-	VMULPD     168(AX), Y0, Y8
-	VPERM2F128 $0x21, Y5, Y4, Y7
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y3, Y3
-	VMULPD     200(AX), Y0, Y4
-	VPERM2F128 $0x21, Y6, Y5, Y1
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y3, Y3
+whole3loop:
+	VMULPD     168(SI), Y0, Y9
+	VPERM2F128 $0x21, Y6, Y5, Y4
+	VSHUFPD    $0x05, Y5, Y3, Y3
+	VADDPD     32(DI), Y1, Y1
+	VMOVUPD    Y2, (DI)
+	VMULPD     200(SI), Y0, Y5
+	VPERM2F128 $0x21, Y7, Y6, Y2
+	VSHUFPD    $0x05, Y6, Y4, Y4
+	VADDPD     64(DI), Y3, Y3
+	VMOVUPD    Y1, 32(DI)
+	VMULPD     232(SI), Y0, Y1
+	VPERM2F128 $0x21, Y9, Y7, Y6
+	VSHUFPD    $0x05, Y7, Y2, Y2
+	VADDPD     96(DI), Y4, Y4
+	VMOVUPD    Y3, 64(DI)
+	VMULPD     264(SI), Y0, Y3
+	VPERM2F128 $0x21, Y5, Y9, Y7
+	VSHUFPD    $0x05, Y9, Y6, Y6
+	VADDPD     128(DI), Y2, Y2
+	VMOVUPD    Y4, 96(DI)
+	VMULPD     296(SI), Y0, Y4
+	VPERM2F128 $0x21, Y1, Y5, Y8
 	VSHUFPD    $0x05, Y5, Y7, Y7
-	VMULPD     232(AX), Y0, Y5
-	VPERM2F128 $0x21, Y8, Y6, Y2
-	VMOVUPD    Y3, 64(CX)
-	VADDPD     96(CX), Y7, Y7
-	VSHUFPD    $0x05, Y6, Y1, Y1
-	VMULPD     264(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y8, Y3
-	VMOVUPD    Y7, 96(CX)
-	VADDPD     128(CX), Y1, Y1
-	VSHUFPD    $0x05, Y8, Y2, Y2
-	VMULPD     296(AX), Y0, Y8
-	VPERM2F128 $0x21, Y5, Y4, Y7
-	VMOVUPD    Y1, 128(CX)
-	VADDPD     160(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y3, Y3
-	VMULPD     328(AX), Y0, Y4
-	VPERM2F128 $0x21, Y6, Y5, Y1
-	VMOVUPD    Y2, 160(CX)
-	VADDPD     192(CX), Y3, Y3
-	VSHUFPD    $0x05, Y5, Y7, Y7
-	VMULPD     352(AX), Y0, Y5
-	VPERM2F128 $0x21, Y8, Y6, Y2
-	VMOVUPD    Y3, 192(CX)
-	VADDPD     224(CX), Y7, Y7
-	VSHUFPD    $0x05, Y6, Y1, Y1
-	VMULPD     384(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y8, Y3
-	VMOVUPD    Y7, 224(CX)
-	VADDPD     256(CX), Y1, Y1
-	VSHUFPD    $0x05, Y8, Y2, Y2
-	VMULPD     416(AX), Y0, Y8
-	VMOVUPD    Y1, 256(CX)
-	VADDPD     288(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y3, Y3
-	VMULPD     448(AX), Y0, Y9
-	VMOVUPD    Y2, 288(CX)
-	VADDPD     320(CX), Y3, Y3
-	VMULPD     480(AX), Y0, Y7
-	VMOVUPD    Y3, 320(CX)
-	VADDPD     352(CX), Y5, Y5
-	VMULPD     512(AX), Y0, Y1
-	VMOVUPD    Y5, 352(CX)
-	VADDPD     384(CX), Y6, Y6
-	VMULPD     544(AX), Y0, Y2
-	VMOVUPD    Y6, 384(CX)
-	VADDPD     416(CX), Y8, Y8
-	VMULPD     552(AX), Y0, Y3
-	VMULPD     584(AX), Y0, Y4
-	VMOVUPD    Y8, 416(CX)
-	VADDPD     448(CX), Y9, Y9
-	VMULPD     616(AX), Y0, Y5
-	VMOVUPD    Y9, 448(CX)
-	VADDPD     480(CX), Y7, Y7
-	VMULPD     648(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y3, Y3
-	VMOVUPD    Y7, 480(CX)
-	VADDPD     512(CX), Y1, Y1
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	SUBQ       $+64, DX
-	JGE        skew7loop
+	VADDPD     160(DI), Y6, Y6
+	VMOVUPD    Y2, 128(DI)
+	VMULPD     328(SI), Y0, Y5
+	VPERM2F128 $0x21, Y3, Y1, Y2
+	VSHUFPD    $0x05, Y1, Y8, Y8
+	VADDPD     192(DI), Y7, Y7
+	VMOVUPD    Y6, 160(DI)
+	VMULPD     360(SI), Y0, Y6
+	VPERM2F128 $0x21, Y4, Y3, Y1
+	VSHUFPD    $0x05, Y3, Y2, Y2
+	VADDPD     224(DI), Y8, Y8
+	VMOVUPD    Y7, 192(DI)
+	VMULPD     392(SI), Y0, Y7
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VSHUFPD    $0x05, Y4, Y1, Y1
+	VADDPD     256(DI), Y2, Y2
+	VMOVUPD    Y8, 224(DI)
+	ADDQ       $+256, SI
+	ADDQ       $+256, DI
+	SUBQ       $+32, CX
+	JGE        whole3loop
 
-skew7drain:
-	VMULPD     168(AX), Y0, Y8
-	VPERM2F128 $0x21, Y5, Y4, Y7
-	VMOVUPD    Y1, (CX)
-	VADDPD     32(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y3, Y3
-	VMULPD     200(AX), Y0, Y4
-	VPERM2F128 $0x21, Y6, Y5, Y1
-	VMOVUPD    Y2, 32(CX)
-	VADDPD     64(CX), Y3, Y3
+whole3drain:
+	VMULPD     168(SI), Y0, Y9
+	VPERM2F128 $0x21, Y6, Y5, Y4
+	VSHUFPD    $0x05, Y5, Y3, Y3
+	VADDPD     32(DI), Y1, Y1
+	VMOVUPD    Y2, (DI)
+	VMULPD     200(SI), Y0, Y5
+	VPERM2F128 $0x21, Y7, Y6, Y2
+	VSHUFPD    $0x05, Y6, Y4, Y4
+	VADDPD     64(DI), Y3, Y3
+	VMOVUPD    Y1, 32(DI)
+	VMULPD     224(SI), Y0, Y8
+	VPERM2F128 $0x21, Y9, Y7, Y6
+	VSHUFPD    $0x05, Y7, Y2, Y2
+	VADDPD     96(DI), Y4, Y4
+	VMOVUPD    Y3, 64(DI)
+	VPERM2F128 $0x21, Y5, Y9, Y7
+	VSHUFPD    $0x05, Y9, Y6, Y6
+	VADDPD     128(DI), Y2, Y2
+	VMOVUPD    Y4, 96(DI)
 	VSHUFPD    $0x05, Y5, Y7, Y7
-	VMULPD     232(AX), Y0, Y5
-	VPERM2F128 $0x21, Y8, Y6, Y2
-	VMOVUPD    Y3, 64(CX)
-	VADDPD     96(CX), Y7, Y7
-	VSHUFPD    $0x05, Y6, Y1, Y1
-	VMULPD     264(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y8, Y3
-	VMOVUPD    Y7, 96(CX)
-	VADDPD     128(CX), Y1, Y1
-	VSHUFPD    $0x05, Y8, Y2, Y2
-	VMULPD     296(AX), Y0, Y8
-	VPERM2F128 $0x21, Y5, Y4, Y7
-	VMOVUPD    Y1, 128(CX)
-	VADDPD     160(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y3, Y3
-	VMULPD     328(AX), Y0, Y4
-	VPERM2F128 $0x21, Y6, Y5, Y1
-	VMOVUPD    Y2, 160(CX)
-	VADDPD     192(CX), Y3, Y3
-	VSHUFPD    $0x05, Y5, Y7, Y7
-	VMULPD     352(AX), Y0, Y5
-	VPERM2F128 $0x21, Y8, Y6, Y2
-	VMOVUPD    Y3, 192(CX)
-	VADDPD     224(CX), Y7, Y7
-	VSHUFPD    $0x05, Y6, Y1, Y1
-	VMULPD     384(AX), Y0, Y6
-	VPERM2F128 $0x21, Y4, Y8, Y3
-	VMOVUPD    Y7, 224(CX)
-	VADDPD     256(CX), Y1, Y1
-	VSHUFPD    $0x05, Y8, Y2, Y2
-	VMULPD     416(AX), Y0, Y8
-	VMOVUPD    Y1, 256(CX)
-	VADDPD     288(CX), Y2, Y2
-	VSHUFPD    $0x05, Y4, Y3, Y3
-	VMULPD     448(AX), Y0, Y9
-	VMOVUPD    Y2, 288(CX)
-	VADDPD     320(CX), Y3, Y3
-	VMULPD     480(AX), Y0, Y7
-	VMOVUPD    Y3, 320(CX)
-	VADDPD     352(CX), Y5, Y5
-	VMOVUPD    Y5, 352(CX)
-	VADDPD     384(CX), Y6, Y6
-	VMOVUPD    Y6, 384(CX)
-	VADDPD     416(CX), Y8, Y8
-	VMOVUPD    Y8, 416(CX)
-	VADDPD     448(CX), Y9, Y9
-	VMOVUPD    Y9, 448(CX)
-	VADDPD     480(CX), Y7, Y7
-	VMOVUPD    Y7, 480(CX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $+64, DX
-	JNZ        tail
+	VADDPD     160(DI), Y6, Y6
+	VMOVUPD    Y2, 128(DI)
+	VADDPD     192(DI), Y7, Y7
+	VMOVUPD    Y6, 160(DI)
+	VADDPD     224(DI), Y8, Y8
+	VMOVUPD    Y7, 192(DI)
+	VMOVUPD    Y8, 224(DI)
+	ADDQ       $+256, SI
+	ADDQ       $+256, DI
+	ADDQ       $+32, CX
+	JNZ        rest
 	VZEROUPPER
 	RET
 
 // func AxpyFMAAVX2(alpha float64, x *float64, y *float64, n int)
 // Requires: AVX, FMA3
 TEXT ·AxpyFMAAVX2(SB), NOSPLIT, $0-32
-	MOVQ         x+8(FP), AX
-	MOVQ         y+16(FP), CX
-	MOVQ         n+24(FP), DX
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Y0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
 	VBROADCASTSD alpha+0(FP), Y0
+	CMPQ         CX, $0x20
+	JGE          long
 
-tail:
-	CMPQ DX, $0x20
-	JGE  long
+	// A short vector keeps to 256 bits, whose stores the next call can read back sooner.
+	CMPQ        CX, $0x04
+	JL          shortunder4
+	TESTQ       $+16, CX
+	JZ          shortunder16
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     64(SI), Y1
+	VFMADD213PD 64(DI), Y0, Y1
+	VMOVUPD     Y1, 64(DI)
+	VMOVUPD     96(SI), Y1
+	VFMADD213PD 96(DI), Y0, Y1
+	VMOVUPD     Y1, 96(DI)
+	ADDQ        $+128, SI
+	ADDQ        $+128, DI
+	SUBQ        $+16, CX
+	JZ          shortunder1
 
-under32:
-	TESTQ       $+16, DX
-	JZ          under16
-	VMOVUPD     (AX), Y1
-	VFMADD213PD (CX), Y0, Y1
-	VMOVUPD     Y1, (CX)
-	VMOVUPD     32(AX), Y1
-	VFMADD213PD 32(CX), Y0, Y1
-	VMOVUPD     Y1, 32(CX)
-	VMOVUPD     64(AX), Y1
-	VFMADD213PD 64(CX), Y0, Y1
-	VMOVUPD     Y1, 64(CX)
-	VMOVUPD     96(AX), Y1
-	VFMADD213PD 96(CX), Y0, Y1
-	VMOVUPD     Y1, 96(CX)
-	ADDQ        $+128, AX
-	ADDQ        $+128, CX
-	SUBQ        $+16, DX
-	JZ          under1
+shortunder16:
+	TESTQ       $+8, CX
+	JZ          shortunder8
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	SUBQ        $+8, CX
+	JZ          shortunder1
 
-under16:
-	TESTQ       $+8, DX
-	JZ          under8
-	VMOVUPD     (AX), Y1
-	VFMADD213PD (CX), Y0, Y1
-	VMOVUPD     Y1, (CX)
-	VMOVUPD     32(AX), Y1
-	VFMADD213PD 32(CX), Y0, Y1
-	VMOVUPD     Y1, 32(CX)
-	ADDQ        $+64, AX
-	ADDQ        $+64, CX
-	SUBQ        $+8, DX
-	JZ          under1
+shortunder8:
+	TESTQ       $+4, CX
+	JZ          shortunder4
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	SUBQ        $+4, CX
+	JZ          shortunder1
 
-under8:
-	TESTQ       $+4, DX
-	JZ          under4
-	VMOVUPD     (AX), Y1
-	VFMADD213PD (CX), Y0, Y1
-	VMOVUPD     Y1, (CX)
-	ADDQ        $+32, AX
-	ADDQ        $+32, CX
-	SUBQ        $+4, DX
-	JZ          under1
+shortunder4:
+	TESTQ       $+2, CX
+	JZ          shortunder2
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
 
-under4:
-	TESTQ       $+2, DX
-	JZ          under2
-	VMOVUPD     (AX), X1
-	VFMADD213PD (CX), X0, X1
-	VMOVUPD     X1, (CX)
-	ADDQ        $+16, AX
-	ADDQ        $+16, CX
-	SUBQ        $+2, DX
+shortunder2:
+	TESTQ       $+1, CX
+	JZ          shortunder1
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
 
-under2:
-	TESTQ       $+1, DX
-	JZ          under1
-	VMOVSD      (AX), X1
-	VFMADD213SD (CX), X0, X1
-	VMOVSD      X1, (CX)
-	ADDQ        $+8, AX
-	ADDQ        $+8, CX
-	SUBQ        $+1, DX
-
-under1:
+shortunder1:
 	VZEROUPPER
 	RET
 
 long:
-	TESTQ $+31, CX
+	TESTQ $+31, DI
 	JNZ   misaligned
 
 aligned:
-	CMPQ DX, $+256
-	JGE  pipeline
+	TESTQ $+24, SI
+	JNZ   shifted
+
+strides:
+	SUBQ    $+32, CX
+	PCALIGN $0x40
 
 stride:
-	VMOVUPD     (AX), Y1
-	VFMADD213PD (CX), Y0, Y1
-	VMOVUPD     Y1, (CX)
-	VMOVUPD     32(AX), Y1
-	VFMADD213PD 32(CX), Y0, Y1
-	VMOVUPD     Y1, 32(CX)
-	VMOVUPD     64(AX), Y1
-	VFMADD213PD 64(CX), Y0, Y1
-	VMOVUPD     Y1, 64(CX)
-	VMOVUPD     96(AX), Y1
-	VFMADD213PD 96(CX), Y0, Y1
-	VMOVUPD     Y1, 96(CX)
-	VMOVUPD     128(AX), Y1
-	VFMADD213PD 128(CX), Y0, Y1
-	VMOVUPD     Y1, 128(CX)
-	VMOVUPD     160(AX), Y1
-	VFMADD213PD 160(CX), Y0, Y1
-	VMOVUPD     Y1, 160(CX)
-	VMOVUPD     192(AX), Y1
-	VFMADD213PD 192(CX), Y0, Y1
-	VMOVUPD     Y1, 192(CX)
-	VMOVUPD     224(AX), Y1
-	VFMADD213PD 224(CX), Y0, Y1
-	VMOVUPD     Y1, 224(CX)
-	ADDQ        $+256, AX
-	ADDQ        $+256, CX
-	SUBQ        $+32, DX
-	CMPQ        DX, $0x20
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     64(SI), Y1
+	VFMADD213PD 64(DI), Y0, Y1
+	VMOVUPD     Y1, 64(DI)
+	VMOVUPD     96(SI), Y1
+	VFMADD213PD 96(DI), Y0, Y1
+	VMOVUPD     Y1, 96(DI)
+	VMOVUPD     128(SI), Y1
+	VFMADD213PD 128(DI), Y0, Y1
+	VMOVUPD     Y1, 128(DI)
+	VMOVUPD     160(SI), Y1
+	VFMADD213PD 160(DI), Y0, Y1
+	VMOVUPD     Y1, 160(DI)
+	VMOVUPD     192(SI), Y1
+	VFMADD213PD 192(DI), Y0, Y1
+	VMOVUPD     Y1, 192(DI)
+	VMOVUPD     224(SI), Y1
+	VFMADD213PD 224(DI), Y0, Y1
+	VMOVUPD     Y1, 224(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
 	JGE         stride
-	TESTQ       DX, DX
-	JNZ         under32
+	ADDQ        $+32, CX
+	JNZ         tail
+	VZEROUPPER
+	RET
+
+rest:
+	CMPQ CX, $0x20
+	JGE  strides
+
+tail:
+	CMPQ        CX, $0x04
+	JL          tailunder4
+	TESTQ       $+16, CX
+	JZ          tailunder16
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     64(SI), Y1
+	VFMADD213PD 64(DI), Y0, Y1
+	VMOVUPD     Y1, 64(DI)
+	VMOVUPD     96(SI), Y1
+	VFMADD213PD 96(DI), Y0, Y1
+	VMOVUPD     Y1, 96(DI)
+	ADDQ        $+128, SI
+	ADDQ        $+128, DI
+	SUBQ        $+16, CX
+	JZ          tailunder1
+
+tailunder16:
+	TESTQ       $+8, CX
+	JZ          tailunder8
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	SUBQ        $+8, CX
+	JZ          tailunder1
+
+tailunder8:
+	TESTQ       $+4, CX
+	JZ          tailunder4
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	SUBQ        $+4, CX
+	JZ          tailunder1
+
+tailunder4:
+	TESTQ       $+2, CX
+	JZ          tailunder2
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
+
+tailunder2:
+	TESTQ       $+1, CX
+	JZ          tailunder1
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
+
+tailunder1:
 	VZEROUPPER
 	RET
 
 misaligned:
-	CMPQ        DX, $0x40
-	JL          stride
-	TESTQ       $+8, CX
+	TESTQ       $+8, DI
 	JZ          aligned16
-	VMOVSD      (AX), X1
-	VFMADD213SD (CX), X0, X1
-	VMOVSD      X1, (CX)
-	ADDQ        $+8, AX
-	ADDQ        $+8, CX
-	SUBQ        $+1, DX
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
 
 aligned16:
-	TESTQ       $+16, CX
+	TESTQ       $+16, DI
 	JZ          aligned32
-	VMOVUPD     (AX), X1
-	VFMADD213PD (CX), X0, X1
-	VMOVUPD     X1, (CX)
-	ADDQ        $+16, AX
-	ADDQ        $+16, CX
-	SUBQ        $+2, DX
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
 
 aligned32:
-	JMP aligned
+	CMPQ CX, $0x20
+	JGE  aligned
+	JMP  tail
 
-pipeline:
-	TESTQ $+32, AX
-	JNZ   skew4to7
-	TESTQ $+16, AX
-	JNZ   skew2to3
-	TESTQ $+8, AX
-	JNZ   skew1to1
-	JMP   stride
+shifted:
+	CMPQ CX, $+128
+	JL   strides
 
-skew1to1:
-	// x is 8 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Y1
-	VMOVUPD     24(AX), Y2
-	VMOVUPD     56(AX), Y4
-	VMOVUPD     88(AX), Y6
-	VMOVUPD     120(AX), Y7
+	// A straddling load is dear when it misses the first cache,
+	CMPQ CX, $+2048
+	JG   whole
+
+	// or when x lies 128 to 1151 bytes behind y, modulo 4096, so that it is taken for a reread of a store.
+	LEAQ  -128(DI), AX
+	SUBQ  SI, AX
+	TESTQ $+3072, AX
+	JZ    whole
+
+	// Begin in the first half of a line of x, so that the odd vectors are those that straddle.
+	TESTQ       $+32, SI
+	JZ          partial
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	SUBQ        $+4, CX
+
+partial:
+	TESTQ $+16, SI
+	JNZ   partial2to3
+
+	// x is 8 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD     (SI), Y1
+	VMOVUPD     24(SI), Y2
+	VMOVUPD     56(SI), Y4
+	VMOVUPD     88(SI), Y6
+	VMOVUPD     120(SI), Y7
 	VPERM2F128  $0x21, Y4, Y2, Y3
-	VMOVUPD     152(AX), Y8
+	VMOVUPD     152(SI), Y8
 	VPERM2F128  $0x21, Y6, Y4, Y5
-	VFMADD213PD (CX), Y0, Y1
 	VSHUFPD     $0x05, Y3, Y2, Y3
-	SUBQ        $+128, DX
-	JL          skew1drain
+	VFMADD213PD (DI), Y0, Y1
+	SUBQ        $+128, CX
+	JL          partial1drain
 	PCALIGN     $0x40
 
-skew1loop:
-	VMOVUPD     184(AX), Y9
+partial1loop:
+	VMOVUPD     184(SI), Y9
 	VPERM2F128  $0x21, Y7, Y6, Y2
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y3
 	VSHUFPD     $0x05, Y5, Y4, Y5
-	VMOVUPD     216(AX), Y4
+	VFMADD213PD 32(DI), Y0, Y3
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     216(SI), Y4
 	VPERM2F128  $0x21, Y8, Y7, Y1
-	VMOVUPD     Y3, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y5
 	VSHUFPD     $0x05, Y2, Y6, Y2
-	VMOVUPD     248(AX), Y6
+	VFMADD213PD 64(DI), Y0, Y5
+	VMOVUPD     Y3, 32(DI)
+	VMOVUPD     248(SI), Y6
 	VPERM2F128  $0x21, Y9, Y8, Y3
-	VMOVUPD     Y5, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y2
 	VSHUFPD     $0x05, Y1, Y7, Y1
-	VMOVUPD     280(AX), Y7
+	VFMADD213PD 96(DI), Y0, Y2
+	VMOVUPD     Y5, 64(DI)
+	VMOVUPD     280(SI), Y7
 	VPERM2F128  $0x21, Y4, Y9, Y5
-	VMOVUPD     Y2, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y1
 	VSHUFPD     $0x05, Y3, Y8, Y3
-	VMOVUPD     312(AX), Y8
+	VFMADD213PD 128(DI), Y0, Y1
+	VMOVUPD     Y2, 96(DI)
+	VMOVUPD     312(SI), Y8
 	VPERM2F128  $0x21, Y6, Y4, Y2
-	VMOVUPD     Y1, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y3
 	VSHUFPD     $0x05, Y5, Y9, Y5
-	VMOVUPD     320(AX), Y1
-	VPERM2F128  $0x21, Y7, Y6, Y9
-	VMOVUPD     Y3, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y5
+	VFMADD213PD 160(DI), Y0, Y3
+	VMOVUPD     Y1, 128(DI)
+	VMOVUPD     344(SI), Y9
+	VPERM2F128  $0x21, Y7, Y6, Y1
 	VSHUFPD     $0x05, Y2, Y4, Y2
-	VMOVUPD     352(AX), Y3
-	VPERM2F128  $0x21, Y8, Y7, Y4
-	VMOVUPD     Y5, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y2
-	VSHUFPD     $0x05, Y9, Y6, Y9
-	VMOVUPD     384(AX), Y6
-	VMOVUPD     Y2, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y9
-	VSHUFPD     $0x05, Y4, Y7, Y4
-	VMOVUPD     416(AX), Y7
-	VMOVUPD     Y9, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y4
-	VMOVUPD     448(AX), Y5
-	VMOVUPD     Y4, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y1
-	VMOVUPD     480(AX), Y9
-	VMOVUPD     Y1, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y3
-	VMOVUPD     512(AX), Y1
-	VMOVUPD     Y3, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y6
-	VMOVUPD     536(AX), Y2
-	VMOVUPD     568(AX), Y4
-	VMOVUPD     Y6, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y7
-	VMOVUPD     600(AX), Y6
-	VMOVUPD     Y7, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y5
-	VMOVUPD     632(AX), Y7
+	VFMADD213PD 192(DI), Y0, Y5
+	VMOVUPD     Y3, 160(DI)
+	VMOVUPD     376(SI), Y4
+	VPERM2F128  $0x21, Y8, Y7, Y3
+	VSHUFPD     $0x05, Y1, Y6, Y1
+	VFMADD213PD 224(DI), Y0, Y2
+	VMOVUPD     Y5, 192(DI)
+	VMOVUPD     384(SI), Y6
+	VPERM2F128  $0x21, Y9, Y8, Y5
+	VSHUFPD     $0x05, Y3, Y7, Y3
+	VFMADD213PD 256(DI), Y0, Y1
+	VMOVUPD     Y2, 224(DI)
+	VMOVUPD     416(SI), Y7
+	VPERM2F128  $0x21, Y4, Y9, Y2
+	VSHUFPD     $0x05, Y5, Y8, Y5
+	VFMADD213PD 288(DI), Y0, Y3
+	VMOVUPD     Y1, 256(DI)
+	VMOVUPD     448(SI), Y8
+	VSHUFPD     $0x05, Y2, Y9, Y2
+	VFMADD213PD 320(DI), Y0, Y5
+	VMOVUPD     Y3, 288(DI)
+	VMOVUPD     480(SI), Y9
+	VFMADD213PD 352(DI), Y0, Y2
+	VMOVUPD     Y5, 320(DI)
+	VMOVUPD     512(SI), Y1
+	VFMADD213PD 384(DI), Y0, Y6
+	VMOVUPD     Y2, 352(DI)
+	VMOVUPD     536(SI), Y2
+	VMOVUPD     568(SI), Y4
+	VFMADD213PD 416(DI), Y0, Y7
+	VMOVUPD     Y6, 384(DI)
+	VMOVUPD     600(SI), Y6
+	VFMADD213PD 448(DI), Y0, Y8
+	VMOVUPD     Y7, 416(DI)
+	VMOVUPD     632(SI), Y7
 	VPERM2F128  $0x21, Y4, Y2, Y3
-	VMOVUPD     Y5, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y9
-	VMOVUPD     664(AX), Y8
+	VFMADD213PD 480(DI), Y0, Y9
+	VMOVUPD     Y8, 448(DI)
+	VMOVUPD     664(SI), Y8
 	VPERM2F128  $0x21, Y6, Y4, Y5
-	VMOVUPD     Y9, 480(CX)
-	VFMADD213PD 512(CX), Y0, Y1
 	VSHUFPD     $0x05, Y3, Y2, Y3
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew1loop
+	VFMADD213PD 512(DI), Y0, Y1
+	VMOVUPD     Y9, 480(DI)
+	ADDQ        $+512, SI
+	ADDQ        $+512, DI
+	SUBQ        $+64, CX
+	JGE         partial1loop
 
-skew1drain:
-	VMOVUPD     184(AX), Y9
+partial1drain:
+	VMOVUPD     184(SI), Y9
 	VPERM2F128  $0x21, Y7, Y6, Y2
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y3
 	VSHUFPD     $0x05, Y5, Y4, Y5
-	VMOVUPD     216(AX), Y4
+	VFMADD213PD 32(DI), Y0, Y3
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     216(SI), Y4
 	VPERM2F128  $0x21, Y8, Y7, Y1
-	VMOVUPD     Y3, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y5
 	VSHUFPD     $0x05, Y2, Y6, Y2
-	VMOVUPD     248(AX), Y6
+	VFMADD213PD 64(DI), Y0, Y5
+	VMOVUPD     Y3, 32(DI)
+	VMOVUPD     248(SI), Y6
 	VPERM2F128  $0x21, Y9, Y8, Y3
-	VMOVUPD     Y5, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y2
 	VSHUFPD     $0x05, Y1, Y7, Y1
-	VMOVUPD     280(AX), Y7
+	VFMADD213PD 96(DI), Y0, Y2
+	VMOVUPD     Y5, 64(DI)
+	VMOVUPD     280(SI), Y7
 	VPERM2F128  $0x21, Y4, Y9, Y5
-	VMOVUPD     Y2, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y1
 	VSHUFPD     $0x05, Y3, Y8, Y3
-	VMOVUPD     312(AX), Y8
+	VFMADD213PD 128(DI), Y0, Y1
+	VMOVUPD     Y2, 96(DI)
+	VMOVUPD     312(SI), Y8
 	VPERM2F128  $0x21, Y6, Y4, Y2
-	VMOVUPD     Y1, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y3
 	VSHUFPD     $0x05, Y5, Y9, Y5
-	VMOVUPD     320(AX), Y1
-	VPERM2F128  $0x21, Y7, Y6, Y9
-	VMOVUPD     Y3, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y5
+	VFMADD213PD 160(DI), Y0, Y3
+	VMOVUPD     Y1, 128(DI)
+	VMOVUPD     344(SI), Y9
+	VPERM2F128  $0x21, Y7, Y6, Y1
 	VSHUFPD     $0x05, Y2, Y4, Y2
-	VMOVUPD     352(AX), Y3
-	VPERM2F128  $0x21, Y8, Y7, Y4
-	VMOVUPD     Y5, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y2
-	VSHUFPD     $0x05, Y9, Y6, Y9
-	VMOVUPD     384(AX), Y6
-	VMOVUPD     Y2, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y9
-	VSHUFPD     $0x05, Y4, Y7, Y4
-	VMOVUPD     416(AX), Y7
-	VMOVUPD     Y9, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y4
-	VMOVUPD     448(AX), Y5
-	VMOVUPD     Y4, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y1
-	VMOVUPD     480(AX), Y9
-	VMOVUPD     Y1, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y3
-	VMOVUPD     Y3, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y6
-	VMOVUPD     Y6, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y7
-	VMOVUPD     Y7, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y5
-	VMOVUPD     Y5, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y9
-	VMOVUPD     Y9, 480(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
-	VZEROUPPER
-	RET
-
-skew2to3:
-	TESTQ $+8, AX
-	JNZ   skew3to3
-
-	// x is 16 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Y1
-	VMOVUPD     16(AX), Y2
-	VMOVUPD     48(AX), Y3
-	VMOVUPD     80(AX), Y4
-	VMOVUPD     112(AX), Y5
-	VPERM2F128  $0x21, Y3, Y2, Y2
-	VMOVUPD     144(AX), Y6
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VFMADD213PD (CX), Y0, Y1
-	SUBQ        $+128, DX
-	JL          skew2drain
-	PCALIGN     $0x40
-
-skew2loop:
-	VMOVUPD     176(AX), Y7
-	VPERM2F128  $0x21, Y5, Y4, Y4
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VMOVUPD     208(AX), Y1
-	VPERM2F128  $0x21, Y6, Y5, Y5
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y3
-	VMOVUPD     240(AX), Y2
-	VPERM2F128  $0x21, Y7, Y6, Y6
-	VMOVUPD     Y3, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y4
-	VMOVUPD     272(AX), Y3
-	VPERM2F128  $0x21, Y1, Y7, Y7
-	VMOVUPD     Y4, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y5
-	VMOVUPD     304(AX), Y4
-	VPERM2F128  $0x21, Y2, Y1, Y1
-	VMOVUPD     Y5, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y6
-	VMOVUPD     320(AX), Y5
-	VPERM2F128  $0x21, Y3, Y2, Y2
-	VMOVUPD     Y6, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y7
-	VMOVUPD     352(AX), Y9
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VMOVUPD     Y7, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y1
-	VMOVUPD     384(AX), Y4
-	VMOVUPD     Y1, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y2
-	VMOVUPD     416(AX), Y8
-	VMOVUPD     Y2, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y3
-	VMOVUPD     448(AX), Y6
-	VMOVUPD     Y3, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y5
-	VMOVUPD     480(AX), Y7
-	VMOVUPD     Y5, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y9
-	VMOVUPD     512(AX), Y1
-	VMOVUPD     Y9, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y4
-	VMOVUPD     528(AX), Y2
-	VMOVUPD     560(AX), Y3
-	VMOVUPD     Y4, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y8
-	VMOVUPD     592(AX), Y4
-	VMOVUPD     Y8, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y6
-	VMOVUPD     624(AX), Y5
-	VPERM2F128  $0x21, Y3, Y2, Y2
-	VMOVUPD     Y6, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y7
-	VMOVUPD     656(AX), Y6
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VMOVUPD     Y7, 480(CX)
-	VFMADD213PD 512(CX), Y0, Y1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew2loop
-
-skew2drain:
-	VMOVUPD     176(AX), Y7
-	VPERM2F128  $0x21, Y5, Y4, Y4
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VMOVUPD     208(AX), Y1
-	VPERM2F128  $0x21, Y6, Y5, Y5
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y3
-	VMOVUPD     240(AX), Y2
-	VPERM2F128  $0x21, Y7, Y6, Y6
-	VMOVUPD     Y3, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y4
-	VMOVUPD     272(AX), Y3
-	VPERM2F128  $0x21, Y1, Y7, Y7
-	VMOVUPD     Y4, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y5
-	VMOVUPD     304(AX), Y4
-	VPERM2F128  $0x21, Y2, Y1, Y1
-	VMOVUPD     Y5, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y6
-	VMOVUPD     320(AX), Y5
-	VPERM2F128  $0x21, Y3, Y2, Y2
-	VMOVUPD     Y6, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y7
-	VMOVUPD     352(AX), Y9
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VMOVUPD     Y7, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y1
-	VMOVUPD     384(AX), Y4
-	VMOVUPD     Y1, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y2
-	VMOVUPD     416(AX), Y8
-	VMOVUPD     Y2, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y3
-	VMOVUPD     448(AX), Y6
-	VMOVUPD     Y3, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y5
-	VMOVUPD     480(AX), Y7
-	VMOVUPD     Y5, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y9
-	VMOVUPD     Y9, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y4
-	VMOVUPD     Y4, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y8
-	VMOVUPD     Y8, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y6
-	VMOVUPD     Y6, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y7
-	VMOVUPD     Y7, 480(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
-	VZEROUPPER
-	RET
-
-skew3to3:
-	// x is 24 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Y1
-	VMOVUPD     8(AX), Y2
-	VMOVUPD     40(AX), Y3
-	VMOVUPD     72(AX), Y4
-	VMOVUPD     104(AX), Y5
-	VPERM2F128  $0x21, Y3, Y2, Y2
-	VMOVUPD     136(AX), Y8
-	VPERM2F128  $0x21, Y4, Y3, Y6
-	VFMADD213PD (CX), Y0, Y1
-	VSHUFPD     $0x05, Y3, Y2, Y2
-	SUBQ        $+128, DX
-	JL          skew3drain
-	PCALIGN     $0x40
-
-skew3loop:
-	VMOVUPD     168(AX), Y7
-	VPERM2F128  $0x21, Y5, Y4, Y3
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y6, Y6
-	VMOVUPD     200(AX), Y4
-	VPERM2F128  $0x21, Y8, Y5, Y1
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y6
-	VSHUFPD     $0x05, Y5, Y3, Y3
-	VMOVUPD     232(AX), Y5
-	VPERM2F128  $0x21, Y7, Y8, Y2
-	VMOVUPD     Y6, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y3
-	VSHUFPD     $0x05, Y8, Y1, Y1
-	VMOVUPD     264(AX), Y8
-	VPERM2F128  $0x21, Y4, Y7, Y6
-	VMOVUPD     Y3, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y1
-	VSHUFPD     $0x05, Y7, Y2, Y2
-	VMOVUPD     296(AX), Y7
-	VPERM2F128  $0x21, Y5, Y4, Y3
-	VMOVUPD     Y1, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y6, Y6
-	VMOVUPD     320(AX), Y4
-	VPERM2F128  $0x21, Y8, Y5, Y1
-	VMOVUPD     Y2, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y6
-	VSHUFPD     $0x05, Y5, Y3, Y3
-	VMOVUPD     352(AX), Y5
-	VPERM2F128  $0x21, Y7, Y8, Y2
-	VMOVUPD     Y6, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y3
-	VSHUFPD     $0x05, Y8, Y1, Y1
-	VMOVUPD     384(AX), Y8
-	VMOVUPD     Y3, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y1
-	VSHUFPD     $0x05, Y7, Y2, Y2
-	VMOVUPD     416(AX), Y9
-	VMOVUPD     Y1, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y2
-	VMOVUPD     448(AX), Y6
-	VMOVUPD     Y2, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y4
-	VMOVUPD     480(AX), Y7
-	VMOVUPD     Y4, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y5
-	VMOVUPD     512(AX), Y1
-	VMOVUPD     Y5, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y8
-	VMOVUPD     520(AX), Y2
-	VMOVUPD     552(AX), Y3
-	VMOVUPD     Y8, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y9
-	VMOVUPD     584(AX), Y4
-	VMOVUPD     Y9, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y6
-	VMOVUPD     616(AX), Y5
-	VPERM2F128  $0x21, Y3, Y2, Y2
-	VMOVUPD     Y6, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y7
-	VMOVUPD     648(AX), Y8
-	VPERM2F128  $0x21, Y4, Y3, Y6
-	VMOVUPD     Y7, 480(CX)
-	VFMADD213PD 512(CX), Y0, Y1
-	VSHUFPD     $0x05, Y3, Y2, Y2
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew3loop
-
-skew3drain:
-	VMOVUPD     168(AX), Y7
-	VPERM2F128  $0x21, Y5, Y4, Y3
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y6, Y6
-	VMOVUPD     200(AX), Y4
-	VPERM2F128  $0x21, Y8, Y5, Y1
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y6
-	VSHUFPD     $0x05, Y5, Y3, Y3
-	VMOVUPD     232(AX), Y5
-	VPERM2F128  $0x21, Y7, Y8, Y2
-	VMOVUPD     Y6, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y3
-	VSHUFPD     $0x05, Y8, Y1, Y1
-	VMOVUPD     264(AX), Y8
-	VPERM2F128  $0x21, Y4, Y7, Y6
-	VMOVUPD     Y3, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y1
-	VSHUFPD     $0x05, Y7, Y2, Y2
-	VMOVUPD     296(AX), Y7
-	VPERM2F128  $0x21, Y5, Y4, Y3
-	VMOVUPD     Y1, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y6, Y6
-	VMOVUPD     320(AX), Y4
-	VPERM2F128  $0x21, Y8, Y5, Y1
-	VMOVUPD     Y2, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y6
-	VSHUFPD     $0x05, Y5, Y3, Y3
-	VMOVUPD     352(AX), Y5
-	VPERM2F128  $0x21, Y7, Y8, Y2
-	VMOVUPD     Y6, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y3
-	VSHUFPD     $0x05, Y8, Y1, Y1
-	VMOVUPD     384(AX), Y8
-	VMOVUPD     Y3, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y1
-	VSHUFPD     $0x05, Y7, Y2, Y2
-	VMOVUPD     416(AX), Y9
-	VMOVUPD     Y1, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y2
-	VMOVUPD     448(AX), Y6
-	VMOVUPD     Y2, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y4
-	VMOVUPD     480(AX), Y7
-	VMOVUPD     Y4, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y5
-	VMOVUPD     Y5, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y8
-	VMOVUPD     Y8, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y9
-	VMOVUPD     Y9, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y6
-	VMOVUPD     Y6, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y7
-	VMOVUPD     Y7, 480(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
-	VZEROUPPER
-	RET
-
-skew4to7:
-	TESTQ $+16, AX
-	JNZ   skew6to7
-	TESTQ $+8, AX
-	JNZ   skew5to5
-	JMP   stride
-
-skew5to5:
-	// x is 40 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Y1
-	VMOVUPD     32(AX), Y2
-	VMOVUPD     56(AX), Y3
-	VMOVUPD     88(AX), Y5
-	VMOVUPD     120(AX), Y7
-	VMOVUPD     152(AX), Y8
-	VPERM2F128  $0x21, Y5, Y3, Y4
-	VFMADD213PD (CX), Y0, Y1
-	SUBQ        $+128, DX
-	JL          skew5drain
-	PCALIGN     $0x40
-
-skew5loop:
-	VMOVUPD     184(AX), Y9
-	VPERM2F128  $0x21, Y7, Y5, Y6
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y3, Y4
-	VMOVUPD     216(AX), Y3
-	VPERM2F128  $0x21, Y8, Y7, Y1
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y4
-	VSHUFPD     $0x05, Y6, Y5, Y6
-	VMOVUPD     248(AX), Y5
-	VPERM2F128  $0x21, Y9, Y8, Y2
-	VMOVUPD     Y4, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y6
-	VSHUFPD     $0x05, Y1, Y7, Y1
-	VMOVUPD     280(AX), Y7
-	VPERM2F128  $0x21, Y3, Y9, Y4
-	VMOVUPD     Y6, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y1
-	VSHUFPD     $0x05, Y2, Y8, Y2
-	VMOVUPD     312(AX), Y8
-	VPERM2F128  $0x21, Y5, Y3, Y6
-	VMOVUPD     Y1, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y9, Y4
-	VMOVUPD     344(AX), Y9
-	VPERM2F128  $0x21, Y7, Y5, Y1
-	VMOVUPD     Y2, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y4
-	VSHUFPD     $0x05, Y6, Y3, Y6
-	VMOVUPD     352(AX), Y3
-	VPERM2F128  $0x21, Y8, Y7, Y2
-	VMOVUPD     Y4, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y6
-	VSHUFPD     $0x05, Y1, Y5, Y1
-	VMOVUPD     384(AX), Y4
+	VFMADD213PD 192(DI), Y0, Y5
+	VMOVUPD     Y3, 160(DI)
+	VMOVUPD     376(SI), Y4
+	VPERM2F128  $0x21, Y8, Y7, Y3
+	VSHUFPD     $0x05, Y1, Y6, Y1
+	VFMADD213PD 224(DI), Y0, Y2
+	VMOVUPD     Y5, 192(DI)
+	VMOVUPD     384(SI), Y6
 	VPERM2F128  $0x21, Y9, Y8, Y5
-	VMOVUPD     Y6, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y1
-	VSHUFPD     $0x05, Y2, Y7, Y2
-	VMOVUPD     416(AX), Y7
-	VMOVUPD     Y1, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y2
+	VSHUFPD     $0x05, Y3, Y7, Y3
+	VFMADD213PD 256(DI), Y0, Y1
+	VMOVUPD     Y2, 224(DI)
+	VMOVUPD     416(SI), Y7
+	VPERM2F128  $0x21, Y4, Y9, Y2
 	VSHUFPD     $0x05, Y5, Y8, Y5
-	VMOVUPD     448(AX), Y8
-	VMOVUPD     Y2, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y5
-	VMOVUPD     480(AX), Y6
-	VMOVUPD     Y5, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y3
-	VMOVUPD     512(AX), Y1
-	VMOVUPD     Y3, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y4
-	VMOVUPD     544(AX), Y2
-	VMOVUPD     Y4, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y7
-	VMOVUPD     568(AX), Y3
-	VMOVUPD     600(AX), Y5
-	VMOVUPD     Y7, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y8
-	VMOVUPD     632(AX), Y7
-	VMOVUPD     Y8, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y6
-	VMOVUPD     664(AX), Y8
+	VFMADD213PD 288(DI), Y0, Y3
+	VMOVUPD     Y1, 256(DI)
+	VMOVUPD     448(SI), Y8
+	VSHUFPD     $0x05, Y2, Y9, Y2
+	VFMADD213PD 320(DI), Y0, Y5
+	VMOVUPD     Y3, 288(DI)
+	VMOVUPD     480(SI), Y9
+	VFMADD213PD 352(DI), Y0, Y2
+	VMOVUPD     Y5, 320(DI)
+	VFMADD213PD 384(DI), Y0, Y6
+	VMOVUPD     Y2, 352(DI)
+	VFMADD213PD 416(DI), Y0, Y7
+	VMOVUPD     Y6, 384(DI)
+	VFMADD213PD 448(DI), Y0, Y8
+	VMOVUPD     Y7, 416(DI)
+	VFMADD213PD 480(DI), Y0, Y9
+	VMOVUPD     Y8, 448(DI)
+	VMOVUPD     Y9, 480(DI)
+	ADDQ        $+512, SI
+	ADDQ        $+512, DI
+	ADDQ        $+64, CX
+	JNZ         rest
+	VZEROUPPER
+	RET
+
+partial2to3:
+	TESTQ $+8, SI
+	JNZ   partial3to3
+
+	// x is 16 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD     (SI), Y1
+	VMOVUPD     16(SI), Y2
+	VMOVUPD     48(SI), Y3
+	VMOVUPD     80(SI), Y4
+	VMOVUPD     112(SI), Y5
+	VPERM2F128  $0x21, Y3, Y2, Y2
+	VMOVUPD     144(SI), Y6
+	VPERM2F128  $0x21, Y4, Y3, Y3
+	VFMADD213PD (DI), Y0, Y1
+	SUBQ        $+128, CX
+	JL          partial2drain
+	PCALIGN     $0x40
+
+partial2loop:
+	VMOVUPD     176(SI), Y7
+	VPERM2F128  $0x21, Y5, Y4, Y4
+	VFMADD213PD 32(DI), Y0, Y2
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     208(SI), Y1
+	VPERM2F128  $0x21, Y6, Y5, Y5
+	VFMADD213PD 64(DI), Y0, Y3
+	VMOVUPD     Y2, 32(DI)
+	VMOVUPD     240(SI), Y2
+	VPERM2F128  $0x21, Y7, Y6, Y6
+	VFMADD213PD 96(DI), Y0, Y4
+	VMOVUPD     Y3, 64(DI)
+	VMOVUPD     272(SI), Y3
+	VPERM2F128  $0x21, Y1, Y7, Y7
+	VFMADD213PD 128(DI), Y0, Y5
+	VMOVUPD     Y4, 96(DI)
+	VMOVUPD     304(SI), Y4
+	VPERM2F128  $0x21, Y2, Y1, Y1
+	VFMADD213PD 160(DI), Y0, Y6
+	VMOVUPD     Y5, 128(DI)
+	VMOVUPD     336(SI), Y5
+	VPERM2F128  $0x21, Y3, Y2, Y2
+	VFMADD213PD 192(DI), Y0, Y7
+	VMOVUPD     Y6, 160(DI)
+	VMOVUPD     368(SI), Y6
+	VPERM2F128  $0x21, Y4, Y3, Y3
+	VFMADD213PD 224(DI), Y0, Y1
+	VMOVUPD     Y7, 192(DI)
+	VMOVUPD     384(SI), Y8
+	VPERM2F128  $0x21, Y5, Y4, Y4
+	VFMADD213PD 256(DI), Y0, Y2
+	VMOVUPD     Y1, 224(DI)
+	VMOVUPD     416(SI), Y9
+	VPERM2F128  $0x21, Y6, Y5, Y5
+	VFMADD213PD 288(DI), Y0, Y3
+	VMOVUPD     Y2, 256(DI)
+	VMOVUPD     448(SI), Y6
+	VFMADD213PD 320(DI), Y0, Y4
+	VMOVUPD     Y3, 288(DI)
+	VMOVUPD     480(SI), Y7
+	VFMADD213PD 352(DI), Y0, Y5
+	VMOVUPD     Y4, 320(DI)
+	VMOVUPD     512(SI), Y1
+	VFMADD213PD 384(DI), Y0, Y8
+	VMOVUPD     Y5, 352(DI)
+	VMOVUPD     528(SI), Y2
+	VMOVUPD     560(SI), Y3
+	VFMADD213PD 416(DI), Y0, Y9
+	VMOVUPD     Y8, 384(DI)
+	VMOVUPD     592(SI), Y4
+	VFMADD213PD 448(DI), Y0, Y6
+	VMOVUPD     Y9, 416(DI)
+	VMOVUPD     624(SI), Y5
+	VPERM2F128  $0x21, Y3, Y2, Y2
+	VFMADD213PD 480(DI), Y0, Y7
+	VMOVUPD     Y6, 448(DI)
+	VMOVUPD     656(SI), Y6
+	VPERM2F128  $0x21, Y4, Y3, Y3
+	VFMADD213PD 512(DI), Y0, Y1
+	VMOVUPD     Y7, 480(DI)
+	ADDQ        $+512, SI
+	ADDQ        $+512, DI
+	SUBQ        $+64, CX
+	JGE         partial2loop
+
+partial2drain:
+	VMOVUPD     176(SI), Y7
+	VPERM2F128  $0x21, Y5, Y4, Y4
+	VFMADD213PD 32(DI), Y0, Y2
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     208(SI), Y1
+	VPERM2F128  $0x21, Y6, Y5, Y5
+	VFMADD213PD 64(DI), Y0, Y3
+	VMOVUPD     Y2, 32(DI)
+	VMOVUPD     240(SI), Y2
+	VPERM2F128  $0x21, Y7, Y6, Y6
+	VFMADD213PD 96(DI), Y0, Y4
+	VMOVUPD     Y3, 64(DI)
+	VMOVUPD     272(SI), Y3
+	VPERM2F128  $0x21, Y1, Y7, Y7
+	VFMADD213PD 128(DI), Y0, Y5
+	VMOVUPD     Y4, 96(DI)
+	VMOVUPD     304(SI), Y4
+	VPERM2F128  $0x21, Y2, Y1, Y1
+	VFMADD213PD 160(DI), Y0, Y6
+	VMOVUPD     Y5, 128(DI)
+	VMOVUPD     336(SI), Y5
+	VPERM2F128  $0x21, Y3, Y2, Y2
+	VFMADD213PD 192(DI), Y0, Y7
+	VMOVUPD     Y6, 160(DI)
+	VMOVUPD     368(SI), Y6
+	VPERM2F128  $0x21, Y4, Y3, Y3
+	VFMADD213PD 224(DI), Y0, Y1
+	VMOVUPD     Y7, 192(DI)
+	VMOVUPD     384(SI), Y8
+	VPERM2F128  $0x21, Y5, Y4, Y4
+	VFMADD213PD 256(DI), Y0, Y2
+	VMOVUPD     Y1, 224(DI)
+	VMOVUPD     416(SI), Y9
+	VPERM2F128  $0x21, Y6, Y5, Y5
+	VFMADD213PD 288(DI), Y0, Y3
+	VMOVUPD     Y2, 256(DI)
+	VMOVUPD     448(SI), Y6
+	VFMADD213PD 320(DI), Y0, Y4
+	VMOVUPD     Y3, 288(DI)
+	VMOVUPD     480(SI), Y7
+	VFMADD213PD 352(DI), Y0, Y5
+	VMOVUPD     Y4, 320(DI)
+	VFMADD213PD 384(DI), Y0, Y8
+	VMOVUPD     Y5, 352(DI)
+	VFMADD213PD 416(DI), Y0, Y9
+	VMOVUPD     Y8, 384(DI)
+	VFMADD213PD 448(DI), Y0, Y6
+	VMOVUPD     Y9, 416(DI)
+	VFMADD213PD 480(DI), Y0, Y7
+	VMOVUPD     Y6, 448(DI)
+	VMOVUPD     Y7, 480(DI)
+	ADDQ        $+512, SI
+	ADDQ        $+512, DI
+	ADDQ        $+64, CX
+	JNZ         rest
+	VZEROUPPER
+	RET
+
+partial3to3:
+	// x is 24 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD     (SI), Y1
+	VMOVUPD     8(SI), Y2
+	VMOVUPD     40(SI), Y3
+	VMOVUPD     72(SI), Y4
+	VMOVUPD     104(SI), Y5
+	VPERM2F128  $0x21, Y3, Y2, Y2
+	VMOVUPD     136(SI), Y8
+	VPERM2F128  $0x21, Y4, Y3, Y6
+	VSHUFPD     $0x05, Y3, Y2, Y2
+	VFMADD213PD (DI), Y0, Y1
+	SUBQ        $+128, CX
+	JL          partial3drain
+	PCALIGN     $0x40
+
+partial3loop:
+	VMOVUPD     168(SI), Y7
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VSHUFPD     $0x05, Y4, Y6, Y6
+	VFMADD213PD 32(DI), Y0, Y2
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     200(SI), Y4
+	VPERM2F128  $0x21, Y8, Y5, Y1
+	VSHUFPD     $0x05, Y5, Y3, Y3
+	VFMADD213PD 64(DI), Y0, Y6
+	VMOVUPD     Y2, 32(DI)
+	VMOVUPD     232(SI), Y5
+	VPERM2F128  $0x21, Y7, Y8, Y2
+	VSHUFPD     $0x05, Y8, Y1, Y1
+	VFMADD213PD 96(DI), Y0, Y3
+	VMOVUPD     Y6, 64(DI)
+	VMOVUPD     264(SI), Y8
+	VPERM2F128  $0x21, Y4, Y7, Y6
+	VSHUFPD     $0x05, Y7, Y2, Y2
+	VFMADD213PD 128(DI), Y0, Y1
+	VMOVUPD     Y3, 96(DI)
+	VMOVUPD     296(SI), Y7
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VSHUFPD     $0x05, Y4, Y6, Y6
+	VFMADD213PD 160(DI), Y0, Y2
+	VMOVUPD     Y1, 128(DI)
+	VMOVUPD     328(SI), Y4
+	VPERM2F128  $0x21, Y8, Y5, Y1
+	VSHUFPD     $0x05, Y5, Y3, Y3
+	VFMADD213PD 192(DI), Y0, Y6
+	VMOVUPD     Y2, 160(DI)
+	VMOVUPD     360(SI), Y5
+	VPERM2F128  $0x21, Y7, Y8, Y2
+	VSHUFPD     $0x05, Y8, Y1, Y1
+	VFMADD213PD 224(DI), Y0, Y3
+	VMOVUPD     Y6, 192(DI)
+	VMOVUPD     384(SI), Y9
+	VPERM2F128  $0x21, Y4, Y7, Y8
+	VSHUFPD     $0x05, Y7, Y2, Y2
+	VFMADD213PD 256(DI), Y0, Y1
+	VMOVUPD     Y3, 224(DI)
+	VMOVUPD     416(SI), Y10
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VSHUFPD     $0x05, Y4, Y8, Y8
+	VFMADD213PD 288(DI), Y0, Y2
+	VMOVUPD     Y1, 256(DI)
+	VMOVUPD     448(SI), Y6
+	VSHUFPD     $0x05, Y5, Y3, Y3
+	VFMADD213PD 320(DI), Y0, Y8
+	VMOVUPD     Y2, 288(DI)
+	VMOVUPD     480(SI), Y7
+	VFMADD213PD 352(DI), Y0, Y3
+	VMOVUPD     Y8, 320(DI)
+	VMOVUPD     512(SI), Y1
+	VFMADD213PD 384(DI), Y0, Y9
+	VMOVUPD     Y3, 352(DI)
+	VMOVUPD     520(SI), Y2
+	VMOVUPD     552(SI), Y3
+	VFMADD213PD 416(DI), Y0, Y10
+	VMOVUPD     Y9, 384(DI)
+	VMOVUPD     584(SI), Y4
+	VFMADD213PD 448(DI), Y0, Y6
+	VMOVUPD     Y10, 416(DI)
+	VMOVUPD     616(SI), Y5
+	VPERM2F128  $0x21, Y3, Y2, Y2
+	VFMADD213PD 480(DI), Y0, Y7
+	VMOVUPD     Y6, 448(DI)
+	VMOVUPD     648(SI), Y8
+	VPERM2F128  $0x21, Y4, Y3, Y6
+	VSHUFPD     $0x05, Y3, Y2, Y2
+	VFMADD213PD 512(DI), Y0, Y1
+	VMOVUPD     Y7, 480(DI)
+	ADDQ        $+512, SI
+	ADDQ        $+512, DI
+	SUBQ        $+64, CX
+	JGE         partial3loop
+
+partial3drain:
+	VMOVUPD     168(SI), Y7
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VSHUFPD     $0x05, Y4, Y6, Y6
+	VFMADD213PD 32(DI), Y0, Y2
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     200(SI), Y4
+	VPERM2F128  $0x21, Y8, Y5, Y1
+	VSHUFPD     $0x05, Y5, Y3, Y3
+	VFMADD213PD 64(DI), Y0, Y6
+	VMOVUPD     Y2, 32(DI)
+	VMOVUPD     232(SI), Y5
+	VPERM2F128  $0x21, Y7, Y8, Y2
+	VSHUFPD     $0x05, Y8, Y1, Y1
+	VFMADD213PD 96(DI), Y0, Y3
+	VMOVUPD     Y6, 64(DI)
+	VMOVUPD     264(SI), Y8
+	VPERM2F128  $0x21, Y4, Y7, Y6
+	VSHUFPD     $0x05, Y7, Y2, Y2
+	VFMADD213PD 128(DI), Y0, Y1
+	VMOVUPD     Y3, 96(DI)
+	VMOVUPD     296(SI), Y7
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VSHUFPD     $0x05, Y4, Y6, Y6
+	VFMADD213PD 160(DI), Y0, Y2
+	VMOVUPD     Y1, 128(DI)
+	VMOVUPD     328(SI), Y4
+	VPERM2F128  $0x21, Y8, Y5, Y1
+	VSHUFPD     $0x05, Y5, Y3, Y3
+	VFMADD213PD 192(DI), Y0, Y6
+	VMOVUPD     Y2, 160(DI)
+	VMOVUPD     360(SI), Y5
+	VPERM2F128  $0x21, Y7, Y8, Y2
+	VSHUFPD     $0x05, Y8, Y1, Y1
+	VFMADD213PD 224(DI), Y0, Y3
+	VMOVUPD     Y6, 192(DI)
+	VMOVUPD     384(SI), Y9
+	VPERM2F128  $0x21, Y4, Y7, Y8
+	VSHUFPD     $0x05, Y7, Y2, Y2
+	VFMADD213PD 256(DI), Y0, Y1
+	VMOVUPD     Y3, 224(DI)
+	VMOVUPD     416(SI), Y10
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VSHUFPD     $0x05, Y4, Y8, Y8
+	VFMADD213PD 288(DI), Y0, Y2
+	VMOVUPD     Y1, 256(DI)
+	VMOVUPD     448(SI), Y6
+	VSHUFPD     $0x05, Y5, Y3, Y3
+	VFMADD213PD 320(DI), Y0, Y8
+	VMOVUPD     Y2, 288(DI)
+	VMOVUPD     480(SI), Y7
+	VFMADD213PD 352(DI), Y0, Y3
+	VMOVUPD     Y8, 320(DI)
+	VFMADD213PD 384(DI), Y0, Y9
+	VMOVUPD     Y3, 352(DI)
+	VFMADD213PD 416(DI), Y0, Y10
+	VMOVUPD     Y9, 384(DI)
+	VFMADD213PD 448(DI), Y0, Y6
+	VMOVUPD     Y10, 416(DI)
+	VFMADD213PD 480(DI), Y0, Y7
+	VMOVUPD     Y6, 448(DI)
+	VMOVUPD     Y7, 480(DI)
+	ADDQ        $+512, SI
+	ADDQ        $+512, DI
+	ADDQ        $+64, CX
+	JNZ         rest
+	VZEROUPPER
+	RET
+
+whole:
+	TESTQ $+16, SI
+	JNZ   whole2to3
+
+	// x is 8 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD     (SI), Y2
+	VMOVUPD     24(SI), Y3
+	VMOVUPD     56(SI), Y5
+	VMOVUPD     88(SI), Y7
+	VMOVUPD     120(SI), Y9
 	VPERM2F128  $0x21, Y5, Y3, Y4
-	VMOVUPD     Y6, 480(CX)
-	VFMADD213PD 512(CX), Y0, Y1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew5loop
-
-skew5drain:
-	VMOVUPD     184(AX), Y9
+	VMOVUPD     152(SI), Y10
 	VPERM2F128  $0x21, Y7, Y5, Y6
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
 	VSHUFPD     $0x05, Y4, Y3, Y4
-	VMOVUPD     216(AX), Y3
-	VPERM2F128  $0x21, Y8, Y7, Y1
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y4
+	VFMADD213PD (DI), Y0, Y2
+	SUBQ        $+64, CX
+	JL          whole1drain
+	PCALIGN     $0x40
+
+whole1loop:
+	VMOVUPD     184(SI), Y11
+	VPERM2F128  $0x21, Y9, Y7, Y8
 	VSHUFPD     $0x05, Y6, Y5, Y6
-	VMOVUPD     248(AX), Y5
-	VPERM2F128  $0x21, Y9, Y8, Y2
-	VMOVUPD     Y4, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y6
-	VSHUFPD     $0x05, Y1, Y7, Y1
-	VMOVUPD     280(AX), Y7
-	VPERM2F128  $0x21, Y3, Y9, Y4
-	VMOVUPD     Y6, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y1
-	VSHUFPD     $0x05, Y2, Y8, Y2
-	VMOVUPD     312(AX), Y8
-	VPERM2F128  $0x21, Y5, Y3, Y6
-	VMOVUPD     Y1, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y9, Y4
-	VMOVUPD     344(AX), Y9
-	VPERM2F128  $0x21, Y7, Y5, Y1
-	VMOVUPD     Y2, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y4
-	VSHUFPD     $0x05, Y6, Y3, Y6
-	VMOVUPD     352(AX), Y3
-	VPERM2F128  $0x21, Y8, Y7, Y2
-	VMOVUPD     Y4, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y6
-	VSHUFPD     $0x05, Y1, Y5, Y1
-	VMOVUPD     384(AX), Y4
-	VPERM2F128  $0x21, Y9, Y8, Y5
-	VMOVUPD     Y6, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y1
-	VSHUFPD     $0x05, Y2, Y7, Y2
-	VMOVUPD     416(AX), Y7
-	VMOVUPD     Y1, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y2
-	VSHUFPD     $0x05, Y5, Y8, Y5
-	VMOVUPD     448(AX), Y8
-	VMOVUPD     Y2, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y5
-	VMOVUPD     480(AX), Y6
-	VMOVUPD     Y5, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y3
-	VMOVUPD     Y3, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y4
-	VMOVUPD     Y4, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y7
-	VMOVUPD     Y7, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y8
-	VMOVUPD     Y8, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y6
-	VMOVUPD     Y6, 480(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+	VFMADD213PD 32(DI), Y0, Y4
+	VMOVUPD     Y2, (DI)
+	VMOVUPD     216(SI), Y12
+	VPERM2F128  $0x21, Y10, Y9, Y2
+	VSHUFPD     $0x05, Y8, Y7, Y8
+	VFMADD213PD 64(DI), Y0, Y6
+	VMOVUPD     Y4, 32(DI)
+	VMOVUPD     248(SI), Y1
+	VPERM2F128  $0x21, Y11, Y10, Y4
+	VSHUFPD     $0x05, Y2, Y9, Y2
+	VFMADD213PD 96(DI), Y0, Y8
+	VMOVUPD     Y6, 64(DI)
+	VMOVUPD     280(SI), Y3
+	VPERM2F128  $0x21, Y12, Y11, Y6
+	VSHUFPD     $0x05, Y4, Y10, Y4
+	VFMADD213PD 128(DI), Y0, Y2
+	VMOVUPD     Y8, 96(DI)
+	VMOVUPD     312(SI), Y5
+	VPERM2F128  $0x21, Y1, Y12, Y13
+	VSHUFPD     $0x05, Y6, Y11, Y6
+	VFMADD213PD 160(DI), Y0, Y4
+	VMOVUPD     Y2, 128(DI)
+	VMOVUPD     344(SI), Y7
+	VPERM2F128  $0x21, Y3, Y1, Y2
+	VSHUFPD     $0x05, Y13, Y12, Y13
+	VFMADD213PD 192(DI), Y0, Y6
+	VMOVUPD     Y4, 160(DI)
+	VMOVUPD     376(SI), Y9
+	VPERM2F128  $0x21, Y5, Y3, Y4
+	VSHUFPD     $0x05, Y2, Y1, Y2
+	VFMADD213PD 224(DI), Y0, Y13
+	VMOVUPD     Y6, 192(DI)
+	VMOVUPD     408(SI), Y10
+	VPERM2F128  $0x21, Y7, Y5, Y6
+	VSHUFPD     $0x05, Y4, Y3, Y4
+	VFMADD213PD 256(DI), Y0, Y2
+	VMOVUPD     Y13, 224(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole1loop
+
+whole1drain:
+	VMOVUPD     184(SI), Y11
+	VPERM2F128  $0x21, Y9, Y7, Y8
+	VSHUFPD     $0x05, Y6, Y5, Y6
+	VFMADD213PD 32(DI), Y0, Y4
+	VMOVUPD     Y2, (DI)
+	VMOVUPD     216(SI), Y12
+	VPERM2F128  $0x21, Y10, Y9, Y2
+	VSHUFPD     $0x05, Y8, Y7, Y8
+	VFMADD213PD 64(DI), Y0, Y6
+	VMOVUPD     Y4, 32(DI)
+	VMOVUPD     224(SI), Y13
+	VPERM2F128  $0x21, Y11, Y10, Y4
+	VSHUFPD     $0x05, Y2, Y9, Y2
+	VFMADD213PD 96(DI), Y0, Y8
+	VMOVUPD     Y6, 64(DI)
+	VPERM2F128  $0x21, Y12, Y11, Y6
+	VSHUFPD     $0x05, Y4, Y10, Y4
+	VFMADD213PD 128(DI), Y0, Y2
+	VMOVUPD     Y8, 96(DI)
+	VSHUFPD     $0x05, Y6, Y11, Y6
+	VFMADD213PD 160(DI), Y0, Y4
+	VMOVUPD     Y2, 128(DI)
+	VFMADD213PD 192(DI), Y0, Y6
+	VMOVUPD     Y4, 160(DI)
+	VFMADD213PD 224(DI), Y0, Y13
+	VMOVUPD     Y6, 192(DI)
+	VMOVUPD     Y13, 224(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
-skew6to7:
-	TESTQ $+8, AX
-	JNZ   skew7to7
+whole2to3:
+	TESTQ $+8, SI
+	JNZ   whole3to3
 
-	// x is 48 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Y1
-	VMOVUPD     32(AX), Y2
-	VMOVUPD     48(AX), Y3
-	VMOVUPD     80(AX), Y4
-	VMOVUPD     112(AX), Y5
-	VMOVUPD     144(AX), Y6
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VFMADD213PD (CX), Y0, Y1
-	SUBQ        $+128, DX
-	JL          skew6drain
+	// x is 16 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD     (SI), Y1
+	VMOVUPD     16(SI), Y2
+	VMOVUPD     48(SI), Y3
+	VMOVUPD     80(SI), Y4
+	VMOVUPD     112(SI), Y5
+	VPERM2F128  $0x21, Y3, Y2, Y2
+	VMOVUPD     144(SI), Y9
+	VPERM2F128  $0x21, Y4, Y3, Y6
+	VFMADD213PD (DI), Y0, Y1
+	SUBQ        $+64, CX
+	JL          whole2drain
 	PCALIGN     $0x40
 
-skew6loop:
-	VMOVUPD     176(AX), Y7
-	VPERM2F128  $0x21, Y5, Y4, Y4
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VMOVUPD     208(AX), Y1
-	VPERM2F128  $0x21, Y6, Y5, Y5
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y3
-	VMOVUPD     240(AX), Y2
-	VPERM2F128  $0x21, Y7, Y6, Y6
-	VMOVUPD     Y3, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y4
-	VMOVUPD     272(AX), Y3
-	VPERM2F128  $0x21, Y1, Y7, Y7
-	VMOVUPD     Y4, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y5
-	VMOVUPD     304(AX), Y4
+whole2loop:
+	VMOVUPD     176(SI), Y10
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VFMADD213PD 32(DI), Y0, Y2
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     208(SI), Y8
+	VPERM2F128  $0x21, Y9, Y5, Y4
+	VFMADD213PD 64(DI), Y0, Y6
+	VMOVUPD     Y2, 32(DI)
+	VMOVUPD     240(SI), Y1
+	VPERM2F128  $0x21, Y10, Y9, Y5
+	VFMADD213PD 96(DI), Y0, Y3
+	VMOVUPD     Y6, 64(DI)
+	VMOVUPD     272(SI), Y2
+	VPERM2F128  $0x21, Y8, Y10, Y6
+	VFMADD213PD 128(DI), Y0, Y4
+	VMOVUPD     Y3, 96(DI)
+	VMOVUPD     304(SI), Y3
+	VPERM2F128  $0x21, Y1, Y8, Y7
+	VFMADD213PD 160(DI), Y0, Y5
+	VMOVUPD     Y4, 128(DI)
+	VMOVUPD     336(SI), Y4
 	VPERM2F128  $0x21, Y2, Y1, Y1
-	VMOVUPD     Y5, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y6
-	VMOVUPD     336(AX), Y5
+	VFMADD213PD 192(DI), Y0, Y6
+	VMOVUPD     Y5, 160(DI)
+	VMOVUPD     368(SI), Y5
 	VPERM2F128  $0x21, Y3, Y2, Y2
-	VMOVUPD     Y6, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y7
-	VMOVUPD     352(AX), Y6
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VMOVUPD     Y7, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y1
-	VMOVUPD     384(AX), Y9
-	VPERM2F128  $0x21, Y5, Y4, Y4
-	VMOVUPD     Y1, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y2
-	VMOVUPD     416(AX), Y5
-	VMOVUPD     Y2, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y3
-	VMOVUPD     448(AX), Y8
-	VMOVUPD     Y3, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y4
-	VMOVUPD     480(AX), Y7
-	VMOVUPD     Y4, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y6
-	VMOVUPD     512(AX), Y1
-	VMOVUPD     Y6, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y9
-	VMOVUPD     544(AX), Y2
-	VMOVUPD     Y9, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y5
-	VMOVUPD     560(AX), Y3
-	VMOVUPD     592(AX), Y4
-	VMOVUPD     Y5, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y8
-	VMOVUPD     624(AX), Y5
-	VMOVUPD     Y8, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y7
-	VMOVUPD     656(AX), Y6
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VMOVUPD     Y7, 480(CX)
-	VFMADD213PD 512(CX), Y0, Y1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew6loop
+	VFMADD213PD 224(DI), Y0, Y7
+	VMOVUPD     Y6, 192(DI)
+	VMOVUPD     400(SI), Y9
+	VPERM2F128  $0x21, Y4, Y3, Y6
+	VFMADD213PD 256(DI), Y0, Y1
+	VMOVUPD     Y7, 224(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole2loop
 
-skew6drain:
-	VMOVUPD     176(AX), Y7
-	VPERM2F128  $0x21, Y5, Y4, Y4
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VMOVUPD     208(AX), Y1
-	VPERM2F128  $0x21, Y6, Y5, Y5
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y3
-	VMOVUPD     240(AX), Y2
-	VPERM2F128  $0x21, Y7, Y6, Y6
-	VMOVUPD     Y3, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y4
-	VMOVUPD     272(AX), Y3
-	VPERM2F128  $0x21, Y1, Y7, Y7
-	VMOVUPD     Y4, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y5
-	VMOVUPD     304(AX), Y4
-	VPERM2F128  $0x21, Y2, Y1, Y1
-	VMOVUPD     Y5, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y6
-	VMOVUPD     336(AX), Y5
-	VPERM2F128  $0x21, Y3, Y2, Y2
-	VMOVUPD     Y6, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y7
-	VMOVUPD     352(AX), Y6
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VMOVUPD     Y7, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y1
-	VMOVUPD     384(AX), Y9
-	VPERM2F128  $0x21, Y5, Y4, Y4
-	VMOVUPD     Y1, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y2
-	VMOVUPD     416(AX), Y5
-	VMOVUPD     Y2, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y3
-	VMOVUPD     448(AX), Y8
-	VMOVUPD     Y3, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y4
-	VMOVUPD     480(AX), Y7
-	VMOVUPD     Y4, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y6
-	VMOVUPD     Y6, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y9
-	VMOVUPD     Y9, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y5
-	VMOVUPD     Y5, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y8
-	VMOVUPD     Y8, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y7
-	VMOVUPD     Y7, 480(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+whole2drain:
+	VMOVUPD     176(SI), Y10
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VFMADD213PD 32(DI), Y0, Y2
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     208(SI), Y8
+	VPERM2F128  $0x21, Y9, Y5, Y4
+	VFMADD213PD 64(DI), Y0, Y6
+	VMOVUPD     Y2, 32(DI)
+	VMOVUPD     224(SI), Y7
+	VPERM2F128  $0x21, Y10, Y9, Y5
+	VFMADD213PD 96(DI), Y0, Y3
+	VMOVUPD     Y6, 64(DI)
+	VPERM2F128  $0x21, Y8, Y10, Y6
+	VFMADD213PD 128(DI), Y0, Y4
+	VMOVUPD     Y3, 96(DI)
+	VFMADD213PD 160(DI), Y0, Y5
+	VMOVUPD     Y4, 128(DI)
+	VFMADD213PD 192(DI), Y0, Y6
+	VMOVUPD     Y5, 160(DI)
+	VFMADD213PD 224(DI), Y0, Y7
+	VMOVUPD     Y6, 192(DI)
+	VMOVUPD     Y7, 224(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
-skew7to7:
-	// x is 56 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Y1
-	VMOVUPD     32(AX), Y2
-	VMOVUPD     40(AX), Y3
-	VMOVUPD     72(AX), Y4
-	VMOVUPD     104(AX), Y5
-	VMOVUPD     136(AX), Y6
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VFMADD213PD (CX), Y0, Y1
-	SUBQ        $+128, DX
-	JL          skew7drain
+whole3to3:
+	// x is 24 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD     (SI), Y2
+	VMOVUPD     8(SI), Y3
+	VMOVUPD     40(SI), Y4
+	VMOVUPD     72(SI), Y5
+	VMOVUPD     104(SI), Y6
+	VPERM2F128  $0x21, Y4, Y3, Y1
+	VMOVUPD     136(SI), Y7
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VSHUFPD     $0x05, Y4, Y1, Y1
+	VFMADD213PD (DI), Y0, Y2
+	SUBQ        $+64, CX
+	JL          whole3drain
 	PCALIGN     $0x40
 
-skew7loop:
-	VMOVUPD     168(AX), Y8
-	VPERM2F128  $0x21, Y5, Y4, Y7
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y3, Y3
-	VMOVUPD     200(AX), Y4
-	VPERM2F128  $0x21, Y6, Y5, Y1
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y3
+whole3loop:
+	VMOVUPD     168(SI), Y9
+	VPERM2F128  $0x21, Y6, Y5, Y4
+	VSHUFPD     $0x05, Y5, Y3, Y3
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y2, (DI)
+	VMOVUPD     200(SI), Y5
+	VPERM2F128  $0x21, Y7, Y6, Y2
+	VSHUFPD     $0x05, Y6, Y4, Y4
+	VFMADD213PD 64(DI), Y0, Y3
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     232(SI), Y1
+	VPERM2F128  $0x21, Y9, Y7, Y6
+	VSHUFPD     $0x05, Y7, Y2, Y2
+	VFMADD213PD 96(DI), Y0, Y4
+	VMOVUPD     Y3, 64(DI)
+	VMOVUPD     264(SI), Y3
+	VPERM2F128  $0x21, Y5, Y9, Y7
+	VSHUFPD     $0x05, Y9, Y6, Y6
+	VFMADD213PD 128(DI), Y0, Y2
+	VMOVUPD     Y4, 96(DI)
+	VMOVUPD     296(SI), Y4
+	VPERM2F128  $0x21, Y1, Y5, Y8
 	VSHUFPD     $0x05, Y5, Y7, Y7
-	VMOVUPD     232(AX), Y5
-	VPERM2F128  $0x21, Y8, Y6, Y2
-	VMOVUPD     Y3, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y7
-	VSHUFPD     $0x05, Y6, Y1, Y1
-	VMOVUPD     264(AX), Y6
-	VPERM2F128  $0x21, Y4, Y8, Y3
-	VMOVUPD     Y7, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y1
-	VSHUFPD     $0x05, Y8, Y2, Y2
-	VMOVUPD     296(AX), Y8
-	VPERM2F128  $0x21, Y5, Y4, Y7
-	VMOVUPD     Y1, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y3, Y3
-	VMOVUPD     328(AX), Y4
-	VPERM2F128  $0x21, Y6, Y5, Y1
-	VMOVUPD     Y2, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y3
-	VSHUFPD     $0x05, Y5, Y7, Y7
-	VMOVUPD     352(AX), Y5
-	VPERM2F128  $0x21, Y8, Y6, Y2
-	VMOVUPD     Y3, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y7
-	VSHUFPD     $0x05, Y6, Y1, Y1
-	VMOVUPD     384(AX), Y6
-	VPERM2F128  $0x21, Y4, Y8, Y3
-	VMOVUPD     Y7, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y1
-	VSHUFPD     $0x05, Y8, Y2, Y2
-	VMOVUPD     416(AX), Y8
-	VMOVUPD     Y1, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y3, Y3
-	VMOVUPD     448(AX), Y9
-	VMOVUPD     Y2, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y3
-	VMOVUPD     480(AX), Y7
-	VMOVUPD     Y3, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y5
-	VMOVUPD     512(AX), Y1
-	VMOVUPD     Y5, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y6
-	VMOVUPD     544(AX), Y2
-	VMOVUPD     Y6, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y8
-	VMOVUPD     552(AX), Y3
-	VMOVUPD     584(AX), Y4
-	VMOVUPD     Y8, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y9
-	VMOVUPD     616(AX), Y5
-	VMOVUPD     Y9, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y7
-	VMOVUPD     648(AX), Y6
-	VPERM2F128  $0x21, Y4, Y3, Y3
-	VMOVUPD     Y7, 480(CX)
-	VFMADD213PD 512(CX), Y0, Y1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew7loop
+	VFMADD213PD 160(DI), Y0, Y6
+	VMOVUPD     Y2, 128(DI)
+	VMOVUPD     328(SI), Y5
+	VPERM2F128  $0x21, Y3, Y1, Y2
+	VSHUFPD     $0x05, Y1, Y8, Y8
+	VFMADD213PD 192(DI), Y0, Y7
+	VMOVUPD     Y6, 160(DI)
+	VMOVUPD     360(SI), Y6
+	VPERM2F128  $0x21, Y4, Y3, Y1
+	VSHUFPD     $0x05, Y3, Y2, Y2
+	VFMADD213PD 224(DI), Y0, Y8
+	VMOVUPD     Y7, 192(DI)
+	VMOVUPD     392(SI), Y7
+	VPERM2F128  $0x21, Y5, Y4, Y3
+	VSHUFPD     $0x05, Y4, Y1, Y1
+	VFMADD213PD 256(DI), Y0, Y2
+	VMOVUPD     Y8, 224(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole3loop
 
-skew7drain:
-	VMOVUPD     168(AX), Y8
-	VPERM2F128  $0x21, Y5, Y4, Y7
-	VMOVUPD     Y1, (CX)
-	VFMADD213PD 32(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y3, Y3
-	VMOVUPD     200(AX), Y4
-	VPERM2F128  $0x21, Y6, Y5, Y1
-	VMOVUPD     Y2, 32(CX)
-	VFMADD213PD 64(CX), Y0, Y3
+whole3drain:
+	VMOVUPD     168(SI), Y9
+	VPERM2F128  $0x21, Y6, Y5, Y4
+	VSHUFPD     $0x05, Y5, Y3, Y3
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y2, (DI)
+	VMOVUPD     200(SI), Y5
+	VPERM2F128  $0x21, Y7, Y6, Y2
+	VSHUFPD     $0x05, Y6, Y4, Y4
+	VFMADD213PD 64(DI), Y0, Y3
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     224(SI), Y8
+	VPERM2F128  $0x21, Y9, Y7, Y6
+	VSHUFPD     $0x05, Y7, Y2, Y2
+	VFMADD213PD 96(DI), Y0, Y4
+	VMOVUPD     Y3, 64(DI)
+	VPERM2F128  $0x21, Y5, Y9, Y7
+	VSHUFPD     $0x05, Y9, Y6, Y6
+	VFMADD213PD 128(DI), Y0, Y2
+	VMOVUPD     Y4, 96(DI)
 	VSHUFPD     $0x05, Y5, Y7, Y7
-	VMOVUPD     232(AX), Y5
-	VPERM2F128  $0x21, Y8, Y6, Y2
-	VMOVUPD     Y3, 64(CX)
-	VFMADD213PD 96(CX), Y0, Y7
-	VSHUFPD     $0x05, Y6, Y1, Y1
-	VMOVUPD     264(AX), Y6
-	VPERM2F128  $0x21, Y4, Y8, Y3
-	VMOVUPD     Y7, 96(CX)
-	VFMADD213PD 128(CX), Y0, Y1
-	VSHUFPD     $0x05, Y8, Y2, Y2
-	VMOVUPD     296(AX), Y8
-	VPERM2F128  $0x21, Y5, Y4, Y7
-	VMOVUPD     Y1, 128(CX)
-	VFMADD213PD 160(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y3, Y3
-	VMOVUPD     328(AX), Y4
-	VPERM2F128  $0x21, Y6, Y5, Y1
-	VMOVUPD     Y2, 160(CX)
-	VFMADD213PD 192(CX), Y0, Y3
-	VSHUFPD     $0x05, Y5, Y7, Y7
-	VMOVUPD     352(AX), Y5
-	VPERM2F128  $0x21, Y8, Y6, Y2
-	VMOVUPD     Y3, 192(CX)
-	VFMADD213PD 224(CX), Y0, Y7
-	VSHUFPD     $0x05, Y6, Y1, Y1
-	VMOVUPD     384(AX), Y6
-	VPERM2F128  $0x21, Y4, Y8, Y3
-	VMOVUPD     Y7, 224(CX)
-	VFMADD213PD 256(CX), Y0, Y1
-	VSHUFPD     $0x05, Y8, Y2, Y2
-	VMOVUPD     416(AX), Y8
-	VMOVUPD     Y1, 256(CX)
-	VFMADD213PD 288(CX), Y0, Y2
-	VSHUFPD     $0x05, Y4, Y3, Y3
-	VMOVUPD     448(AX), Y9
-	VMOVUPD     Y2, 288(CX)
-	VFMADD213PD 320(CX), Y0, Y3
-	VMOVUPD     480(AX), Y7
-	VMOVUPD     Y3, 320(CX)
-	VFMADD213PD 352(CX), Y0, Y5
-	VMOVUPD     Y5, 352(CX)
-	VFMADD213PD 384(CX), Y0, Y6
-	VMOVUPD     Y6, 384(CX)
-	VFMADD213PD 416(CX), Y0, Y8
-	VMOVUPD     Y8, 416(CX)
-	VFMADD213PD 448(CX), Y0, Y9
-	VMOVUPD     Y9, 448(CX)
-	VFMADD213PD 480(CX), Y0, Y7
-	VMOVUPD     Y7, 480(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+	VFMADD213PD 160(DI), Y0, Y6
+	VMOVUPD     Y2, 128(DI)
+	VFMADD213PD 192(DI), Y0, Y7
+	VMOVUPD     Y6, 160(DI)
+	VFMADD213PD 224(DI), Y0, Y8
+	VMOVUPD     Y7, 192(DI)
+	VMOVUPD     Y8, 224(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
 // func LimitAVX2(alpha float64, x *float64, y *float64, n int)
 // Requires: AVX
 TEXT ·LimitAVX2(SB), NOSPLIT, $0-32
-	MOVQ         x+8(FP), AX
-	MOVQ         y+16(FP), CX
-	MOVQ         n+24(FP), DX
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Y0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
 	VBROADCASTSD alpha+0(FP), Y0
-	SUBQ         $+32, DX
+	SUBQ         $+32, CX
 	JL           maindone
 	PCALIGN      $0x40
 
 main:
-	VMOVAPD (AX), Y0
-	VMOVAPD (CX), Y0
-	VMOVAPD Y0, (CX)
-	VMOVAPD 32(AX), Y0
-	VMOVAPD 32(CX), Y0
-	VMOVAPD Y0, 32(CX)
-	VMOVAPD 64(AX), Y0
-	VMOVAPD 64(CX), Y0
-	VMOVAPD Y0, 64(CX)
-	VMOVAPD 96(AX), Y0
-	VMOVAPD 96(CX), Y0
-	VMOVAPD Y0, 96(CX)
-	VMOVAPD 128(AX), Y0
-	VMOVAPD 128(CX), Y0
-	VMOVAPD Y0, 128(CX)
-	VMOVAPD 160(AX), Y0
-	VMOVAPD 160(CX), Y0
-	VMOVAPD Y0, 160(CX)
-	VMOVAPD 192(AX), Y0
-	VMOVAPD 192(CX), Y0
-	VMOVAPD Y0, 192(CX)
-	VMOVAPD 224(AX), Y0
-	VMOVAPD 224(CX), Y0
-	VMOVAPD Y0, 224(CX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	SUBQ    $+32, DX
+	VMOVAPD (SI), Y0
+	VMOVAPD (DI), Y0
+	VMOVAPD Y0, (DI)
+	VMOVAPD 32(SI), Y0
+	VMOVAPD 32(DI), Y0
+	VMOVAPD Y0, 32(DI)
+	VMOVAPD 64(SI), Y0
+	VMOVAPD 64(DI), Y0
+	VMOVAPD Y0, 64(DI)
+	VMOVAPD 96(SI), Y0
+	VMOVAPD 96(DI), Y0
+	VMOVAPD Y0, 96(DI)
+	VMOVAPD 128(SI), Y0
+	VMOVAPD 128(DI), Y0
+	VMOVAPD Y0, 128(DI)
+	VMOVAPD 160(SI), Y0
+	VMOVAPD 160(DI), Y0
+	VMOVAPD Y0, 160(DI)
+	VMOVAPD 192(SI), Y0
+	VMOVAPD 192(DI), Y0
+	VMOVAPD Y0, 192(DI)
+	VMOVAPD 224(SI), Y0
+	VMOVAPD 224(DI), Y0
+	VMOVAPD Y0, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
 	JGE     main
 
 maindone:
-	ADDQ $+32, DX
-	SUBQ $+4, DX
+	ADDQ $+32, CX
+	SUBQ $+4, CX
 	JL   vectordone
 
 vector:
-	VMOVAPD (AX), Y0
-	VMOVAPD (CX), Y0
-	VMOVAPD Y0, (CX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+4, DX
+	VMOVAPD (SI), Y0
+	VMOVAPD (DI), Y0
+	VMOVAPD Y0, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
 	JGE     vector
 
 vectordone:
-	ADDQ $+4, DX
+	ADDQ $+4, CX
 	VZEROUPPER
 	RET
 
 // func AxpyAVX512(alpha float64, x *float64, y *float64, n int)
 // Requires: AVX, AVX512F
 TEXT ·AxpyAVX512(SB), NOSPLIT, $0-32
-	MOVQ         x+8(FP), AX
-	MOVQ         y+16(FP), CX
-	MOVQ         n+24(FP), DX
-	VBROADCASTSD alpha+0(FP), Z0
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Z0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
+	VBROADCASTSD alpha+0(FP), Y0
+	CMPQ         CX, $0x20
+	JGE          long
 
-tail:
-	CMPQ DX, $0x20
-	JGE  long
+	// A short vector keeps to 256 bits, whose stores the next call can read back sooner.
+	CMPQ    CX, $0x04
+	JL      shortunder4
+	TESTQ   $+16, CX
+	JZ      shortunder16
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
+	JZ      shortunder1
 
-under32:
-	TESTQ   $+16, DX
-	JZ      under16
-	VMULPD  (AX), Z0, Z1
-	VADDPD  (CX), Z1, Z1
-	VMOVUPD Z1, (CX)
-	VMULPD  64(AX), Z0, Z1
-	VADDPD  64(CX), Z1, Z1
-	VMOVUPD Z1, 64(CX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	SUBQ    $+16, DX
-	JZ      under1
+shortunder16:
+	TESTQ   $+8, CX
+	JZ      shortunder8
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
+	JZ      shortunder1
 
-under16:
-	TESTQ   $+8, DX
-	JZ      under8
-	VMULPD  (AX), Z0, Z1
-	VADDPD  (CX), Z1, Z1
-	VMOVUPD Z1, (CX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	SUBQ    $+8, DX
-	JZ      under1
+shortunder8:
+	TESTQ   $+4, CX
+	JZ      shortunder4
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+	JZ      shortunder1
 
-under8:
-	TESTQ   $+4, DX
-	JZ      under4
-	VMULPD  (AX), Y0, Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVUPD Y1, (CX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+4, DX
-	JZ      under1
+shortunder4:
+	TESTQ   $+2, CX
+	JZ      shortunder2
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
 
-under4:
-	TESTQ   $+2, DX
-	JZ      under2
-	VMULPD  (AX), X0, X1
-	VADDPD  (CX), X1, X1
-	VMOVUPD X1, (CX)
-	ADDQ    $+16, AX
-	ADDQ    $+16, CX
-	SUBQ    $+2, DX
+shortunder2:
+	TESTQ  $+1, CX
+	JZ     shortunder1
+	VMULSD (SI), X0, X0
+	VADDSD (DI), X0, X0
+	VMOVSD X0, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
 
-under2:
-	TESTQ  $+1, DX
-	JZ     under1
-	VMULSD (AX), X0, X0
-	VADDSD (CX), X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, AX
-	ADDQ   $+8, CX
-	SUBQ   $+1, DX
-
-under1:
+shortunder1:
 	VZEROUPPER
 	RET
 
 long:
-	TESTQ $+63, CX
-	JNZ   misaligned
+	VBROADCASTSD X0, Z0
+	TESTQ        $+63, DI
+	JNZ          misaligned
 
 aligned:
-	CMPQ DX, $+256
-	JGE  pipeline
+	TESTQ $+56, SI
+	JNZ   shifted
+
+strides:
+	SUBQ    $+32, CX
+	PCALIGN $0x40
 
 stride:
-	VMULPD  (AX), Z0, Z1
-	VADDPD  (CX), Z1, Z1
-	VMOVUPD Z1, (CX)
-	VMULPD  64(AX), Z0, Z1
-	VADDPD  64(CX), Z1, Z1
-	VMOVUPD Z1, 64(CX)
-	VMULPD  128(AX), Z0, Z1
-	VADDPD  128(CX), Z1, Z1
-	VMOVUPD Z1, 128(CX)
-	VMULPD  192(AX), Z0, Z1
-	VADDPD  192(CX), Z1, Z1
-	VMOVUPD Z1, 192(CX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	SUBQ    $+32, DX
-	CMPQ    DX, $0x20
+	VMULPD  (SI), Z0, Z1
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  64(SI), Z0, Z1
+	VADDPD  64(DI), Z1, Z1
+	VMOVUPD Z1, 64(DI)
+	VMULPD  128(SI), Z0, Z1
+	VADDPD  128(DI), Z1, Z1
+	VMOVUPD Z1, 128(DI)
+	VMULPD  192(SI), Z0, Z1
+	VADDPD  192(DI), Z1, Z1
+	VMOVUPD Z1, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
 	JGE     stride
-	TESTQ   DX, DX
-	JNZ     under32
+	ADDQ    $+32, CX
+	JNZ     tail
+	VZEROUPPER
+	RET
+
+rest:
+	CMPQ CX, $0x20
+	JGE  strides
+
+tail:
+	CMPQ    CX, $0x04
+	JL      tailunder4
+	TESTQ   $+16, CX
+	JZ      tailunder16
+	VMULPD  (SI), Z0, Z1
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  64(SI), Z0, Z1
+	VADDPD  64(DI), Z1, Z1
+	VMOVUPD Z1, 64(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
+	JZ      tailunder1
+
+tailunder16:
+	TESTQ   $+8, CX
+	JZ      tailunder8
+	VMULPD  (SI), Z0, Z1
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
+	JZ      tailunder1
+
+tailunder8:
+	TESTQ   $+4, CX
+	JZ      tailunder4
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+	JZ      tailunder1
+
+tailunder4:
+	TESTQ   $+2, CX
+	JZ      tailunder2
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
+
+tailunder2:
+	TESTQ  $+1, CX
+	JZ     tailunder1
+	VMULSD (SI), X0, X0
+	VADDSD (DI), X0, X0
+	VMOVSD X0, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
+
+tailunder1:
 	VZEROUPPER
 	RET
 
 misaligned:
-	CMPQ   DX, $0x40
-	JL     stride
-	TESTQ  $+8, CX
+	TESTQ  $+8, DI
 	JZ     aligned16
-	VMULSD (AX), X0, X1
-	VADDSD (CX), X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, AX
-	ADDQ   $+8, CX
-	SUBQ   $+1, DX
+	VMULSD (SI), X0, X1
+	VADDSD (DI), X1, X1
+	VMOVSD X1, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
 
 aligned16:
-	TESTQ   $+16, CX
+	TESTQ   $+16, DI
 	JZ      aligned32
-	VMULPD  (AX), X0, X1
-	VADDPD  (CX), X1, X1
-	VMOVUPD X1, (CX)
-	ADDQ    $+16, AX
-	ADDQ    $+16, CX
-	SUBQ    $+2, DX
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
 
 aligned32:
-	TESTQ   $+32, CX
+	TESTQ   $+32, DI
 	JZ      aligned64
-	VMULPD  (AX), Y0, Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVUPD Y1, (CX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+4, DX
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
 
 aligned64:
-	JMP aligned
+	CMPQ CX, $0x20
+	JGE  aligned
+	JMP  tail
 
-pipeline:
-	TESTQ $+32, AX
-	JNZ   skew4to7
-	TESTQ $+16, AX
-	JNZ   skew2to3
-	TESTQ $+8, AX
-	JNZ   skew1to1
-	JMP   stride
+shifted:
+	CMPQ  CX, $+32
+	JL    strides
+	TESTQ $+32, SI
+	JNZ   whole4to7
+	TESTQ $+16, SI
+	JNZ   whole2to3
 
-skew1to1:
-	// x is 8 bytes into a cache line. Fill the pipeline.
-	VMULPD  (AX), Z0, Z1
-	VMULPD  56(AX), Z0, Z2
-	VMULPD  120(AX), Z0, Z3
-	VMULPD  184(AX), Z0, Z4
-	VMULPD  248(AX), Z0, Z5
+	// x is 8 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Z0, Z1
+	VMULPD  56(SI), Z0, Z2
+	VMULPD  120(SI), Z0, Z3
+	SUBQ    $+64, CX
+	JL      whole1drain
+	PCALIGN $0x40
+
+whole1loop:
+	VMULPD  184(SI), Z0, Z4
 	VALIGNQ $0x01, Z2, Z3, Z2
-	VMULPD  312(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  248(SI), Z0, Z1
 	VALIGNQ $0x01, Z3, Z4, Z3
-	VADDPD  (CX), Z1, Z1
-	SUBQ    $+128, DX
-	JL      skew1drain
-	PCALIGN $0x40
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VMULPD  312(SI), Z0, Z2
+	VALIGNQ $0x01, Z4, Z1, Z5
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VMULPD  376(SI), Z0, Z3
+	VALIGNQ $0x01, Z1, Z2, Z1
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole1loop
 
-skew1loop:
-	VMULPD  376(AX), Z0, Z8
-	VALIGNQ $0x01, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  440(AX), Z0, Z9
-	VALIGNQ $0x01, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x01, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VMULPD  512(AX), Z0, Z1
-	VALIGNQ $0x01, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMULPD  568(AX), Z0, Z2
-	VMULPD  632(AX), Z0, Z3
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMULPD  696(AX), Z0, Z4
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMULPD  760(AX), Z0, Z5
+whole1drain:
+	VMULPD  184(SI), Z0, Z4
 	VALIGNQ $0x01, Z2, Z3, Z2
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMULPD  824(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  192(SI), Z0, Z5
 	VALIGNQ $0x01, Z3, Z4, Z3
-	VMOVUPD Z7, 448(CX)
-	VADDPD  512(CX), Z1, Z1
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	SUBQ    $+64, DX
-	JGE     skew1loop
-
-skew1drain:
-	VMULPD  376(AX), Z0, Z8
-	VALIGNQ $0x01, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  440(AX), Z0, Z9
-	VALIGNQ $0x01, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x01, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VALIGNQ $0x01, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMOVUPD Z7, 448(CX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $+64, DX
-	JNZ     tail
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
 	VZEROUPPER
 	RET
 
-skew2to3:
-	TESTQ $+8, AX
-	JNZ   skew3to3
+whole2to3:
+	TESTQ $+8, SI
+	JNZ   whole3to3
 
-	// x is 16 bytes into a cache line. Fill the pipeline.
-	VMULPD  (AX), Z0, Z1
-	VMULPD  48(AX), Z0, Z2
-	VMULPD  112(AX), Z0, Z3
-	VMULPD  176(AX), Z0, Z4
-	VMULPD  240(AX), Z0, Z5
+	// x is 16 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Z0, Z1
+	VMULPD  48(SI), Z0, Z2
+	VMULPD  112(SI), Z0, Z3
+	SUBQ    $+64, CX
+	JL      whole2drain
+	PCALIGN $0x40
+
+whole2loop:
+	VMULPD  176(SI), Z0, Z4
 	VALIGNQ $0x02, Z2, Z3, Z2
-	VMULPD  304(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  240(SI), Z0, Z1
 	VALIGNQ $0x02, Z3, Z4, Z3
-	VADDPD  (CX), Z1, Z1
-	SUBQ    $+128, DX
-	JL      skew2drain
-	PCALIGN $0x40
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VMULPD  304(SI), Z0, Z2
+	VALIGNQ $0x02, Z4, Z1, Z5
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VMULPD  368(SI), Z0, Z3
+	VALIGNQ $0x02, Z1, Z2, Z1
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole2loop
 
-skew2loop:
-	VMULPD  368(AX), Z0, Z8
-	VALIGNQ $0x02, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  432(AX), Z0, Z9
-	VALIGNQ $0x02, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x02, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VMULPD  512(AX), Z0, Z1
-	VALIGNQ $0x02, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMULPD  560(AX), Z0, Z2
-	VMULPD  624(AX), Z0, Z3
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMULPD  688(AX), Z0, Z4
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMULPD  752(AX), Z0, Z5
+whole2drain:
+	VMULPD  176(SI), Z0, Z4
 	VALIGNQ $0x02, Z2, Z3, Z2
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMULPD  816(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  192(SI), Z0, Z5
 	VALIGNQ $0x02, Z3, Z4, Z3
-	VMOVUPD Z7, 448(CX)
-	VADDPD  512(CX), Z1, Z1
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	SUBQ    $+64, DX
-	JGE     skew2loop
-
-skew2drain:
-	VMULPD  368(AX), Z0, Z8
-	VALIGNQ $0x02, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  432(AX), Z0, Z9
-	VALIGNQ $0x02, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x02, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VALIGNQ $0x02, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMOVUPD Z7, 448(CX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $+64, DX
-	JNZ     tail
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
 	VZEROUPPER
 	RET
 
-skew3to3:
-	// x is 24 bytes into a cache line. Fill the pipeline.
-	VMULPD  (AX), Z0, Z1
-	VMULPD  40(AX), Z0, Z2
-	VMULPD  104(AX), Z0, Z3
-	VMULPD  168(AX), Z0, Z4
-	VMULPD  232(AX), Z0, Z5
+whole3to3:
+	// x is 24 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Z0, Z1
+	VMULPD  40(SI), Z0, Z2
+	VMULPD  104(SI), Z0, Z3
+	SUBQ    $+64, CX
+	JL      whole3drain
+	PCALIGN $0x40
+
+whole3loop:
+	VMULPD  168(SI), Z0, Z4
 	VALIGNQ $0x03, Z2, Z3, Z2
-	VMULPD  296(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  232(SI), Z0, Z1
 	VALIGNQ $0x03, Z3, Z4, Z3
-	VADDPD  (CX), Z1, Z1
-	SUBQ    $+128, DX
-	JL      skew3drain
-	PCALIGN $0x40
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VMULPD  296(SI), Z0, Z2
+	VALIGNQ $0x03, Z4, Z1, Z5
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VMULPD  360(SI), Z0, Z3
+	VALIGNQ $0x03, Z1, Z2, Z1
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole3loop
 
-skew3loop:
-	VMULPD  360(AX), Z0, Z8
-	VALIGNQ $0x03, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  424(AX), Z0, Z9
-	VALIGNQ $0x03, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x03, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VMULPD  512(AX), Z0, Z1
-	VALIGNQ $0x03, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMULPD  552(AX), Z0, Z2
-	VMULPD  616(AX), Z0, Z3
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMULPD  680(AX), Z0, Z4
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMULPD  744(AX), Z0, Z5
+whole3drain:
+	VMULPD  168(SI), Z0, Z4
 	VALIGNQ $0x03, Z2, Z3, Z2
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMULPD  808(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  192(SI), Z0, Z5
 	VALIGNQ $0x03, Z3, Z4, Z3
-	VMOVUPD Z7, 448(CX)
-	VADDPD  512(CX), Z1, Z1
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	SUBQ    $+64, DX
-	JGE     skew3loop
-
-skew3drain:
-	VMULPD  360(AX), Z0, Z8
-	VALIGNQ $0x03, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  424(AX), Z0, Z9
-	VALIGNQ $0x03, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x03, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VALIGNQ $0x03, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMOVUPD Z7, 448(CX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $+64, DX
-	JNZ     tail
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
 	VZEROUPPER
 	RET
 
-skew4to7:
-	TESTQ $+16, AX
-	JNZ   skew6to7
-	TESTQ $+8, AX
-	JNZ   skew5to5
+whole4to7:
+	TESTQ $+16, SI
+	JNZ   whole6to7
+	TESTQ $+8, SI
+	JNZ   whole5to5
 
-	// x is 32 bytes into a cache line. Fill the pipeline.
-	VMULPD  (AX), Z0, Z1
-	VMULPD  32(AX), Z0, Z2
-	VMULPD  96(AX), Z0, Z3
-	VMULPD  160(AX), Z0, Z4
-	VMULPD  224(AX), Z0, Z5
+	// x is 32 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Z0, Z1
+	VMULPD  32(SI), Z0, Z2
+	VMULPD  96(SI), Z0, Z3
+	SUBQ    $+64, CX
+	JL      whole4drain
+	PCALIGN $0x40
+
+whole4loop:
+	VMULPD  160(SI), Z0, Z4
 	VALIGNQ $0x04, Z2, Z3, Z2
-	VMULPD  288(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  224(SI), Z0, Z1
 	VALIGNQ $0x04, Z3, Z4, Z3
-	VADDPD  (CX), Z1, Z1
-	SUBQ    $+128, DX
-	JL      skew4drain
-	PCALIGN $0x40
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VMULPD  288(SI), Z0, Z2
+	VALIGNQ $0x04, Z4, Z1, Z5
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VMULPD  352(SI), Z0, Z3
+	VALIGNQ $0x04, Z1, Z2, Z1
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole4loop
 
-skew4loop:
-	VMULPD  352(AX), Z0, Z8
-	VALIGNQ $0x04, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  416(AX), Z0, Z9
-	VALIGNQ $0x04, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x04, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VMULPD  512(AX), Z0, Z1
-	VALIGNQ $0x04, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMULPD  544(AX), Z0, Z2
-	VMULPD  608(AX), Z0, Z3
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMULPD  672(AX), Z0, Z4
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMULPD  736(AX), Z0, Z5
+whole4drain:
+	VMULPD  160(SI), Z0, Z4
 	VALIGNQ $0x04, Z2, Z3, Z2
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMULPD  800(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  192(SI), Z0, Z5
 	VALIGNQ $0x04, Z3, Z4, Z3
-	VMOVUPD Z7, 448(CX)
-	VADDPD  512(CX), Z1, Z1
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	SUBQ    $+64, DX
-	JGE     skew4loop
-
-skew4drain:
-	VMULPD  352(AX), Z0, Z8
-	VALIGNQ $0x04, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  416(AX), Z0, Z9
-	VALIGNQ $0x04, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x04, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VALIGNQ $0x04, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMOVUPD Z7, 448(CX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $+64, DX
-	JNZ     tail
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
 	VZEROUPPER
 	RET
 
-skew5to5:
-	// x is 40 bytes into a cache line. Fill the pipeline.
-	VMULPD  (AX), Z0, Z1
-	VMULPD  24(AX), Z0, Z2
-	VMULPD  88(AX), Z0, Z3
-	VMULPD  152(AX), Z0, Z4
-	VMULPD  216(AX), Z0, Z5
+whole5to5:
+	// x is 40 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Z0, Z1
+	VMULPD  24(SI), Z0, Z2
+	VMULPD  88(SI), Z0, Z3
+	SUBQ    $+64, CX
+	JL      whole5drain
+	PCALIGN $0x40
+
+whole5loop:
+	VMULPD  152(SI), Z0, Z4
 	VALIGNQ $0x05, Z2, Z3, Z2
-	VMULPD  280(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  216(SI), Z0, Z1
 	VALIGNQ $0x05, Z3, Z4, Z3
-	VADDPD  (CX), Z1, Z1
-	SUBQ    $+128, DX
-	JL      skew5drain
-	PCALIGN $0x40
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VMULPD  280(SI), Z0, Z2
+	VALIGNQ $0x05, Z4, Z1, Z5
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VMULPD  344(SI), Z0, Z3
+	VALIGNQ $0x05, Z1, Z2, Z1
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole5loop
 
-skew5loop:
-	VMULPD  344(AX), Z0, Z8
-	VALIGNQ $0x05, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  408(AX), Z0, Z9
-	VALIGNQ $0x05, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x05, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VMULPD  512(AX), Z0, Z1
-	VALIGNQ $0x05, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMULPD  536(AX), Z0, Z2
-	VMULPD  600(AX), Z0, Z3
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMULPD  664(AX), Z0, Z4
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMULPD  728(AX), Z0, Z5
+whole5drain:
+	VMULPD  152(SI), Z0, Z4
 	VALIGNQ $0x05, Z2, Z3, Z2
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMULPD  792(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  192(SI), Z0, Z5
 	VALIGNQ $0x05, Z3, Z4, Z3
-	VMOVUPD Z7, 448(CX)
-	VADDPD  512(CX), Z1, Z1
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	SUBQ    $+64, DX
-	JGE     skew5loop
-
-skew5drain:
-	VMULPD  344(AX), Z0, Z8
-	VALIGNQ $0x05, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  408(AX), Z0, Z9
-	VALIGNQ $0x05, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x05, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VALIGNQ $0x05, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMOVUPD Z7, 448(CX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $+64, DX
-	JNZ     tail
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
 	VZEROUPPER
 	RET
 
-skew6to7:
-	TESTQ $+8, AX
-	JNZ   skew7to7
+whole6to7:
+	TESTQ $+8, SI
+	JNZ   whole7to7
 
-	// x is 48 bytes into a cache line. Fill the pipeline.
-	VMULPD  (AX), Z0, Z1
-	VMULPD  16(AX), Z0, Z2
-	VMULPD  80(AX), Z0, Z3
-	VMULPD  144(AX), Z0, Z4
-	VMULPD  208(AX), Z0, Z5
-	VALIGNQ $0x06, Z2, Z3, Z2
-	VMULPD  272(AX), Z0, Z6
-	VALIGNQ $0x06, Z3, Z4, Z3
-	VADDPD  (CX), Z1, Z1
-	SUBQ    $+128, DX
-	JL      skew6drain
+	// x is 48 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Z0, Z1
+	VMULPD  16(SI), Z0, Z2
+	VMULPD  80(SI), Z0, Z3
+	SUBQ    $+64, CX
+	JL      whole6drain
 	PCALIGN $0x40
 
-skew6loop:
-	VMULPD  336(AX), Z0, Z8
-	VALIGNQ $0x06, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  400(AX), Z0, Z9
-	VALIGNQ $0x06, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x06, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VMULPD  512(AX), Z0, Z1
-	VALIGNQ $0x06, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMULPD  528(AX), Z0, Z2
-	VMULPD  592(AX), Z0, Z3
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMULPD  656(AX), Z0, Z4
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMULPD  720(AX), Z0, Z5
+whole6loop:
+	VMULPD  144(SI), Z0, Z4
 	VALIGNQ $0x06, Z2, Z3, Z2
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMULPD  784(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  208(SI), Z0, Z1
 	VALIGNQ $0x06, Z3, Z4, Z3
-	VMOVUPD Z7, 448(CX)
-	VADDPD  512(CX), Z1, Z1
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	SUBQ    $+64, DX
-	JGE     skew6loop
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VMULPD  272(SI), Z0, Z2
+	VALIGNQ $0x06, Z4, Z1, Z5
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VMULPD  336(SI), Z0, Z3
+	VALIGNQ $0x06, Z1, Z2, Z1
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole6loop
 
-skew6drain:
-	VMULPD  336(AX), Z0, Z8
-	VALIGNQ $0x06, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  400(AX), Z0, Z9
-	VALIGNQ $0x06, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x06, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VALIGNQ $0x06, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMOVUPD Z7, 448(CX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $+64, DX
-	JNZ     tail
+whole6drain:
+	VMULPD  144(SI), Z0, Z4
+	VALIGNQ $0x06, Z2, Z3, Z2
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  192(SI), Z0, Z5
+	VALIGNQ $0x06, Z3, Z4, Z3
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
 	VZEROUPPER
 	RET
 
-skew7to7:
-	// x is 56 bytes into a cache line. Fill the pipeline.
-	VMULPD  (AX), Z0, Z1
-	VMULPD  8(AX), Z0, Z2
-	VMULPD  72(AX), Z0, Z3
-	VMULPD  136(AX), Z0, Z4
-	VMULPD  200(AX), Z0, Z5
-	VALIGNQ $0x07, Z2, Z3, Z2
-	VMULPD  264(AX), Z0, Z6
-	VALIGNQ $0x07, Z3, Z4, Z3
-	VADDPD  (CX), Z1, Z1
-	SUBQ    $+128, DX
-	JL      skew7drain
+whole7to7:
+	// x is 56 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Z0, Z1
+	VMULPD  8(SI), Z0, Z2
+	VMULPD  72(SI), Z0, Z3
+	SUBQ    $+64, CX
+	JL      whole7drain
 	PCALIGN $0x40
 
-skew7loop:
-	VMULPD  328(AX), Z0, Z8
-	VALIGNQ $0x07, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  392(AX), Z0, Z9
-	VALIGNQ $0x07, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x07, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VMULPD  512(AX), Z0, Z1
-	VALIGNQ $0x07, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMULPD  520(AX), Z0, Z2
-	VMULPD  584(AX), Z0, Z3
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMULPD  648(AX), Z0, Z4
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMULPD  712(AX), Z0, Z5
+whole7loop:
+	VMULPD  136(SI), Z0, Z4
 	VALIGNQ $0x07, Z2, Z3, Z2
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMULPD  776(AX), Z0, Z6
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  200(SI), Z0, Z1
 	VALIGNQ $0x07, Z3, Z4, Z3
-	VMOVUPD Z7, 448(CX)
-	VADDPD  512(CX), Z1, Z1
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	SUBQ    $+64, DX
-	JGE     skew7loop
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VMULPD  264(SI), Z0, Z2
+	VALIGNQ $0x07, Z4, Z1, Z5
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VMULPD  328(SI), Z0, Z3
+	VALIGNQ $0x07, Z1, Z2, Z1
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole7loop
 
-skew7drain:
-	VMULPD  328(AX), Z0, Z8
-	VALIGNQ $0x07, Z4, Z5, Z4
-	VMOVUPD Z1, (CX)
-	VADDPD  64(CX), Z2, Z2
-	VMULPD  392(AX), Z0, Z9
-	VALIGNQ $0x07, Z5, Z6, Z5
-	VMOVUPD Z2, 64(CX)
-	VADDPD  128(CX), Z3, Z3
-	VMULPD  448(AX), Z0, Z7
-	VALIGNQ $0x07, Z6, Z8, Z10
-	VMOVUPD Z3, 128(CX)
-	VADDPD  192(CX), Z4, Z4
-	VALIGNQ $0x07, Z8, Z9, Z6
-	VMOVUPD Z4, 192(CX)
-	VADDPD  256(CX), Z5, Z5
-	VMOVUPD Z5, 256(CX)
-	VADDPD  320(CX), Z10, Z10
-	VMOVUPD Z10, 320(CX)
-	VADDPD  384(CX), Z6, Z6
-	VMOVUPD Z6, 384(CX)
-	VADDPD  448(CX), Z7, Z7
-	VMOVUPD Z7, 448(CX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $+64, DX
-	JNZ     tail
+whole7drain:
+	VMULPD  136(SI), Z0, Z4
+	VALIGNQ $0x07, Z2, Z3, Z2
+	VADDPD  (DI), Z1, Z1
+	VMOVUPD Z1, (DI)
+	VMULPD  192(SI), Z0, Z5
+	VALIGNQ $0x07, Z3, Z4, Z3
+	VADDPD  64(DI), Z2, Z2
+	VMOVUPD Z2, 64(DI)
+	VADDPD  128(DI), Z3, Z3
+	VMOVUPD Z3, 128(DI)
+	VADDPD  192(DI), Z5, Z5
+	VMOVUPD Z5, 192(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
 	VZEROUPPER
 	RET
 
 // func AxpyFMAAVX512(alpha float64, x *float64, y *float64, n int)
 // Requires: AVX, AVX512F, FMA3
 TEXT ·AxpyFMAAVX512(SB), NOSPLIT, $0-32
-	MOVQ         x+8(FP), AX
-	MOVQ         y+16(FP), CX
-	MOVQ         n+24(FP), DX
-	VBROADCASTSD alpha+0(FP), Z0
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Z0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
+	VBROADCASTSD alpha+0(FP), Y0
+	CMPQ         CX, $0x20
+	JGE          long
 
-tail:
-	CMPQ DX, $0x20
-	JGE  long
+	// A short vector keeps to 256 bits, whose stores the next call can read back sooner.
+	CMPQ        CX, $0x04
+	JL          shortunder4
+	TESTQ       $+16, CX
+	JZ          shortunder16
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     64(SI), Y1
+	VFMADD213PD 64(DI), Y0, Y1
+	VMOVUPD     Y1, 64(DI)
+	VMOVUPD     96(SI), Y1
+	VFMADD213PD 96(DI), Y0, Y1
+	VMOVUPD     Y1, 96(DI)
+	ADDQ        $+128, SI
+	ADDQ        $+128, DI
+	SUBQ        $+16, CX
+	JZ          shortunder1
 
-under32:
-	TESTQ       $+16, DX
-	JZ          under16
-	VMOVUPD     (AX), Z1
-	VFMADD213PD (CX), Z0, Z1
-	VMOVUPD     Z1, (CX)
-	VMOVUPD     64(AX), Z1
-	VFMADD213PD 64(CX), Z0, Z1
-	VMOVUPD     Z1, 64(CX)
-	ADDQ        $+128, AX
-	ADDQ        $+128, CX
-	SUBQ        $+16, DX
-	JZ          under1
+shortunder16:
+	TESTQ       $+8, CX
+	JZ          shortunder8
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	SUBQ        $+8, CX
+	JZ          shortunder1
 
-under16:
-	TESTQ       $+8, DX
-	JZ          under8
-	VMOVUPD     (AX), Z1
-	VFMADD213PD (CX), Z0, Z1
-	VMOVUPD     Z1, (CX)
-	ADDQ        $+64, AX
-	ADDQ        $+64, CX
-	SUBQ        $+8, DX
-	JZ          under1
+shortunder8:
+	TESTQ       $+4, CX
+	JZ          shortunder4
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	SUBQ        $+4, CX
+	JZ          shortunder1
 
-under8:
-	TESTQ       $+4, DX
-	JZ          under4
-	VMOVUPD     (AX), Y1
-	VFMADD213PD (CX), Y0, Y1
-	VMOVUPD     Y1, (CX)
-	ADDQ        $+32, AX
-	ADDQ        $+32, CX
-	SUBQ        $+4, DX
-	JZ          under1
+shortunder4:
+	TESTQ       $+2, CX
+	JZ          shortunder2
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
 
-under4:
-	TESTQ       $+2, DX
-	JZ          under2
-	VMOVUPD     (AX), X1
-	VFMADD213PD (CX), X0, X1
-	VMOVUPD     X1, (CX)
-	ADDQ        $+16, AX
-	ADDQ        $+16, CX
-	SUBQ        $+2, DX
+shortunder2:
+	TESTQ       $+1, CX
+	JZ          shortunder1
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
 
-under2:
-	TESTQ       $+1, DX
-	JZ          under1
-	VMOVSD      (AX), X1
-	VFMADD213SD (CX), X0, X1
-	VMOVSD      X1, (CX)
-	ADDQ        $+8, AX
-	ADDQ        $+8, CX
-	SUBQ        $+1, DX
-
-under1:
+shortunder1:
 	VZEROUPPER
 	RET
 
 long:
-	TESTQ $+63, CX
-	JNZ   misaligned
+	VBROADCASTSD X0, Z0
+	TESTQ        $+63, DI
+	JNZ          misaligned
 
 aligned:
-	CMPQ DX, $+256
-	JGE  pipeline
+	TESTQ $+56, SI
+	JNZ   shifted
+
+strides:
+	SUBQ    $+32, CX
+	PCALIGN $0x40
 
 stride:
-	VMOVUPD     (AX), Z1
-	VFMADD213PD (CX), Z0, Z1
-	VMOVUPD     Z1, (CX)
-	VMOVUPD     64(AX), Z1
-	VFMADD213PD 64(CX), Z0, Z1
-	VMOVUPD     Z1, 64(CX)
-	VMOVUPD     128(AX), Z1
-	VFMADD213PD 128(CX), Z0, Z1
-	VMOVUPD     Z1, 128(CX)
-	VMOVUPD     192(AX), Z1
-	VFMADD213PD 192(CX), Z0, Z1
-	VMOVUPD     Z1, 192(CX)
-	ADDQ        $+256, AX
-	ADDQ        $+256, CX
-	SUBQ        $+32, DX
-	CMPQ        DX, $0x20
+	VMOVUPD     (SI), Z1
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     64(SI), Z1
+	VFMADD213PD 64(DI), Z0, Z1
+	VMOVUPD     Z1, 64(DI)
+	VMOVUPD     128(SI), Z1
+	VFMADD213PD 128(DI), Z0, Z1
+	VMOVUPD     Z1, 128(DI)
+	VMOVUPD     192(SI), Z1
+	VFMADD213PD 192(DI), Z0, Z1
+	VMOVUPD     Z1, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
 	JGE         stride
-	TESTQ       DX, DX
-	JNZ         under32
+	ADDQ        $+32, CX
+	JNZ         tail
+	VZEROUPPER
+	RET
+
+rest:
+	CMPQ CX, $0x20
+	JGE  strides
+
+tail:
+	CMPQ        CX, $0x04
+	JL          tailunder4
+	TESTQ       $+16, CX
+	JZ          tailunder16
+	VMOVUPD     (SI), Z1
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     64(SI), Z1
+	VFMADD213PD 64(DI), Z0, Z1
+	VMOVUPD     Z1, 64(DI)
+	ADDQ        $+128, SI
+	ADDQ        $+128, DI
+	SUBQ        $+16, CX
+	JZ          tailunder1
+
+tailunder16:
+	TESTQ       $+8, CX
+	JZ          tailunder8
+	VMOVUPD     (SI), Z1
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	SUBQ        $+8, CX
+	JZ          tailunder1
+
+tailunder8:
+	TESTQ       $+4, CX
+	JZ          tailunder4
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	SUBQ        $+4, CX
+	JZ          tailunder1
+
+tailunder4:
+	TESTQ       $+2, CX
+	JZ          tailunder2
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
+
+tailunder2:
+	TESTQ       $+1, CX
+	JZ          tailunder1
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
+
+tailunder1:
 	VZEROUPPER
 	RET
 
 misaligned:
-	CMPQ        DX, $0x40
-	JL          stride
-	TESTQ       $+8, CX
+	TESTQ       $+8, DI
 	JZ          aligned16
-	VMOVSD      (AX), X1
-	VFMADD213SD (CX), X0, X1
-	VMOVSD      X1, (CX)
-	ADDQ        $+8, AX
-	ADDQ        $+8, CX
-	SUBQ        $+1, DX
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
 
 aligned16:
-	TESTQ       $+16, CX
+	TESTQ       $+16, DI
 	JZ          aligned32
-	VMOVUPD     (AX), X1
-	VFMADD213PD (CX), X0, X1
-	VMOVUPD     X1, (CX)
-	ADDQ        $+16, AX
-	ADDQ        $+16, CX
-	SUBQ        $+2, DX
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
 
 aligned32:
-	TESTQ       $+32, CX
+	TESTQ       $+32, DI
 	JZ          aligned64
-	VMOVUPD     (AX), Y1
-	VFMADD213PD (CX), Y0, Y1
-	VMOVUPD     Y1, (CX)
-	ADDQ        $+32, AX
-	ADDQ        $+32, CX
-	SUBQ        $+4, DX
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	SUBQ        $+4, CX
 
 aligned64:
-	JMP aligned
+	CMPQ CX, $0x20
+	JGE  aligned
+	JMP  tail
 
-pipeline:
-	TESTQ $+32, AX
-	JNZ   skew4to7
-	TESTQ $+16, AX
-	JNZ   skew2to3
-	TESTQ $+8, AX
-	JNZ   skew1to1
-	JMP   stride
+shifted:
+	CMPQ  CX, $+32
+	JL    strides
+	TESTQ $+32, SI
+	JNZ   whole4to7
+	TESTQ $+16, SI
+	JNZ   whole2to3
 
-skew1to1:
-	// x is 8 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Z1
-	VMOVUPD     56(AX), Z2
-	VMOVUPD     120(AX), Z3
-	VMOVUPD     184(AX), Z4
-	VMOVUPD     248(AX), Z5
+	// x is 8 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD (SI), Z1
+	VMOVUPD 56(SI), Z2
+	VMOVUPD 120(SI), Z3
+	SUBQ    $+64, CX
+	JL      whole1drain
+	PCALIGN $0x40
+
+whole1loop:
+	VMOVUPD     184(SI), Z4
 	VALIGNQ     $0x01, Z2, Z3, Z2
-	VMOVUPD     312(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     248(SI), Z1
 	VALIGNQ     $0x01, Z3, Z4, Z3
-	VFMADD213PD (CX), Z0, Z1
-	SUBQ        $+128, DX
-	JL          skew1drain
-	PCALIGN     $0x40
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VMOVUPD     312(SI), Z2
+	VALIGNQ     $0x01, Z4, Z1, Z5
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VMOVUPD     376(SI), Z3
+	VALIGNQ     $0x01, Z1, Z2, Z1
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole1loop
 
-skew1loop:
-	VMOVUPD     376(AX), Z8
-	VALIGNQ     $0x01, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     440(AX), Z9
-	VALIGNQ     $0x01, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x01, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VMOVUPD     512(AX), Z1
-	VALIGNQ     $0x01, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     568(AX), Z2
-	VMOVUPD     632(AX), Z3
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     696(AX), Z4
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     760(AX), Z5
+whole1drain:
+	VMOVUPD     184(SI), Z4
 	VALIGNQ     $0x01, Z2, Z3, Z2
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     824(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     192(SI), Z5
 	VALIGNQ     $0x01, Z3, Z4, Z3
-	VMOVUPD     Z7, 448(CX)
-	VFMADD213PD 512(CX), Z0, Z1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew1loop
-
-skew1drain:
-	VMOVUPD     376(AX), Z8
-	VALIGNQ     $0x01, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     440(AX), Z9
-	VALIGNQ     $0x01, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x01, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VALIGNQ     $0x01, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     Z7, 448(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
-skew2to3:
-	TESTQ $+8, AX
-	JNZ   skew3to3
+whole2to3:
+	TESTQ $+8, SI
+	JNZ   whole3to3
 
-	// x is 16 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Z1
-	VMOVUPD     48(AX), Z2
-	VMOVUPD     112(AX), Z3
-	VMOVUPD     176(AX), Z4
-	VMOVUPD     240(AX), Z5
+	// x is 16 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD (SI), Z1
+	VMOVUPD 48(SI), Z2
+	VMOVUPD 112(SI), Z3
+	SUBQ    $+64, CX
+	JL      whole2drain
+	PCALIGN $0x40
+
+whole2loop:
+	VMOVUPD     176(SI), Z4
 	VALIGNQ     $0x02, Z2, Z3, Z2
-	VMOVUPD     304(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     240(SI), Z1
 	VALIGNQ     $0x02, Z3, Z4, Z3
-	VFMADD213PD (CX), Z0, Z1
-	SUBQ        $+128, DX
-	JL          skew2drain
-	PCALIGN     $0x40
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VMOVUPD     304(SI), Z2
+	VALIGNQ     $0x02, Z4, Z1, Z5
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VMOVUPD     368(SI), Z3
+	VALIGNQ     $0x02, Z1, Z2, Z1
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole2loop
 
-skew2loop:
-	VMOVUPD     368(AX), Z8
-	VALIGNQ     $0x02, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     432(AX), Z9
-	VALIGNQ     $0x02, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x02, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VMOVUPD     512(AX), Z1
-	VALIGNQ     $0x02, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     560(AX), Z2
-	VMOVUPD     624(AX), Z3
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     688(AX), Z4
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     752(AX), Z5
+whole2drain:
+	VMOVUPD     176(SI), Z4
 	VALIGNQ     $0x02, Z2, Z3, Z2
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     816(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     192(SI), Z5
 	VALIGNQ     $0x02, Z3, Z4, Z3
-	VMOVUPD     Z7, 448(CX)
-	VFMADD213PD 512(CX), Z0, Z1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew2loop
-
-skew2drain:
-	VMOVUPD     368(AX), Z8
-	VALIGNQ     $0x02, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     432(AX), Z9
-	VALIGNQ     $0x02, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x02, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VALIGNQ     $0x02, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     Z7, 448(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
-skew3to3:
-	// x is 24 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Z1
-	VMOVUPD     40(AX), Z2
-	VMOVUPD     104(AX), Z3
-	VMOVUPD     168(AX), Z4
-	VMOVUPD     232(AX), Z5
+whole3to3:
+	// x is 24 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD (SI), Z1
+	VMOVUPD 40(SI), Z2
+	VMOVUPD 104(SI), Z3
+	SUBQ    $+64, CX
+	JL      whole3drain
+	PCALIGN $0x40
+
+whole3loop:
+	VMOVUPD     168(SI), Z4
 	VALIGNQ     $0x03, Z2, Z3, Z2
-	VMOVUPD     296(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     232(SI), Z1
 	VALIGNQ     $0x03, Z3, Z4, Z3
-	VFMADD213PD (CX), Z0, Z1
-	SUBQ        $+128, DX
-	JL          skew3drain
-	PCALIGN     $0x40
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VMOVUPD     296(SI), Z2
+	VALIGNQ     $0x03, Z4, Z1, Z5
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VMOVUPD     360(SI), Z3
+	VALIGNQ     $0x03, Z1, Z2, Z1
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole3loop
 
-skew3loop:
-	VMOVUPD     360(AX), Z8
-	VALIGNQ     $0x03, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     424(AX), Z9
-	VALIGNQ     $0x03, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x03, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VMOVUPD     512(AX), Z1
-	VALIGNQ     $0x03, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     552(AX), Z2
-	VMOVUPD     616(AX), Z3
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     680(AX), Z4
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     744(AX), Z5
+whole3drain:
+	VMOVUPD     168(SI), Z4
 	VALIGNQ     $0x03, Z2, Z3, Z2
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     808(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     192(SI), Z5
 	VALIGNQ     $0x03, Z3, Z4, Z3
-	VMOVUPD     Z7, 448(CX)
-	VFMADD213PD 512(CX), Z0, Z1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew3loop
-
-skew3drain:
-	VMOVUPD     360(AX), Z8
-	VALIGNQ     $0x03, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     424(AX), Z9
-	VALIGNQ     $0x03, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x03, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VALIGNQ     $0x03, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     Z7, 448(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
-skew4to7:
-	TESTQ $+16, AX
-	JNZ   skew6to7
-	TESTQ $+8, AX
-	JNZ   skew5to5
+whole4to7:
+	TESTQ $+16, SI
+	JNZ   whole6to7
+	TESTQ $+8, SI
+	JNZ   whole5to5
 
-	// x is 32 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Z1
-	VMOVUPD     32(AX), Z2
-	VMOVUPD     96(AX), Z3
-	VMOVUPD     160(AX), Z4
-	VMOVUPD     224(AX), Z5
+	// x is 32 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD (SI), Z1
+	VMOVUPD 32(SI), Z2
+	VMOVUPD 96(SI), Z3
+	SUBQ    $+64, CX
+	JL      whole4drain
+	PCALIGN $0x40
+
+whole4loop:
+	VMOVUPD     160(SI), Z4
 	VALIGNQ     $0x04, Z2, Z3, Z2
-	VMOVUPD     288(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     224(SI), Z1
 	VALIGNQ     $0x04, Z3, Z4, Z3
-	VFMADD213PD (CX), Z0, Z1
-	SUBQ        $+128, DX
-	JL          skew4drain
-	PCALIGN     $0x40
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VMOVUPD     288(SI), Z2
+	VALIGNQ     $0x04, Z4, Z1, Z5
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VMOVUPD     352(SI), Z3
+	VALIGNQ     $0x04, Z1, Z2, Z1
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole4loop
 
-skew4loop:
-	VMOVUPD     352(AX), Z8
-	VALIGNQ     $0x04, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     416(AX), Z9
-	VALIGNQ     $0x04, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x04, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VMOVUPD     512(AX), Z1
-	VALIGNQ     $0x04, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     544(AX), Z2
-	VMOVUPD     608(AX), Z3
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     672(AX), Z4
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     736(AX), Z5
+whole4drain:
+	VMOVUPD     160(SI), Z4
 	VALIGNQ     $0x04, Z2, Z3, Z2
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     800(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     192(SI), Z5
 	VALIGNQ     $0x04, Z3, Z4, Z3
-	VMOVUPD     Z7, 448(CX)
-	VFMADD213PD 512(CX), Z0, Z1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew4loop
-
-skew4drain:
-	VMOVUPD     352(AX), Z8
-	VALIGNQ     $0x04, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     416(AX), Z9
-	VALIGNQ     $0x04, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x04, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VALIGNQ     $0x04, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     Z7, 448(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
-skew5to5:
-	// x is 40 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Z1
-	VMOVUPD     24(AX), Z2
-	VMOVUPD     88(AX), Z3
-	VMOVUPD     152(AX), Z4
-	VMOVUPD     216(AX), Z5
+whole5to5:
+	// x is 40 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD (SI), Z1
+	VMOVUPD 24(SI), Z2
+	VMOVUPD 88(SI), Z3
+	SUBQ    $+64, CX
+	JL      whole5drain
+	PCALIGN $0x40
+
+whole5loop:
+	VMOVUPD     152(SI), Z4
 	VALIGNQ     $0x05, Z2, Z3, Z2
-	VMOVUPD     280(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     216(SI), Z1
 	VALIGNQ     $0x05, Z3, Z4, Z3
-	VFMADD213PD (CX), Z0, Z1
-	SUBQ        $+128, DX
-	JL          skew5drain
-	PCALIGN     $0x40
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VMOVUPD     280(SI), Z2
+	VALIGNQ     $0x05, Z4, Z1, Z5
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VMOVUPD     344(SI), Z3
+	VALIGNQ     $0x05, Z1, Z2, Z1
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole5loop
 
-skew5loop:
-	VMOVUPD     344(AX), Z8
-	VALIGNQ     $0x05, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     408(AX), Z9
-	VALIGNQ     $0x05, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x05, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VMOVUPD     512(AX), Z1
-	VALIGNQ     $0x05, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     536(AX), Z2
-	VMOVUPD     600(AX), Z3
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     664(AX), Z4
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     728(AX), Z5
+whole5drain:
+	VMOVUPD     152(SI), Z4
 	VALIGNQ     $0x05, Z2, Z3, Z2
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     792(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     192(SI), Z5
 	VALIGNQ     $0x05, Z3, Z4, Z3
-	VMOVUPD     Z7, 448(CX)
-	VFMADD213PD 512(CX), Z0, Z1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew5loop
-
-skew5drain:
-	VMOVUPD     344(AX), Z8
-	VALIGNQ     $0x05, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     408(AX), Z9
-	VALIGNQ     $0x05, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x05, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VALIGNQ     $0x05, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     Z7, 448(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
-skew6to7:
-	TESTQ $+8, AX
-	JNZ   skew7to7
+whole6to7:
+	TESTQ $+8, SI
+	JNZ   whole7to7
 
-	// x is 48 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Z1
-	VMOVUPD     16(AX), Z2
-	VMOVUPD     80(AX), Z3
-	VMOVUPD     144(AX), Z4
-	VMOVUPD     208(AX), Z5
+	// x is 48 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD (SI), Z1
+	VMOVUPD 16(SI), Z2
+	VMOVUPD 80(SI), Z3
+	SUBQ    $+64, CX
+	JL      whole6drain
+	PCALIGN $0x40
+
+whole6loop:
+	VMOVUPD     144(SI), Z4
 	VALIGNQ     $0x06, Z2, Z3, Z2
-	VMOVUPD     272(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     208(SI), Z1
 	VALIGNQ     $0x06, Z3, Z4, Z3
-	VFMADD213PD (CX), Z0, Z1
-	SUBQ        $+128, DX
-	JL          skew6drain
-	PCALIGN     $0x40
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VMOVUPD     272(SI), Z2
+	VALIGNQ     $0x06, Z4, Z1, Z5
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VMOVUPD     336(SI), Z3
+	VALIGNQ     $0x06, Z1, Z2, Z1
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole6loop
 
-skew6loop:
-	VMOVUPD     336(AX), Z8
-	VALIGNQ     $0x06, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     400(AX), Z9
-	VALIGNQ     $0x06, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x06, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VMOVUPD     512(AX), Z1
-	VALIGNQ     $0x06, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     528(AX), Z2
-	VMOVUPD     592(AX), Z3
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     656(AX), Z4
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     720(AX), Z5
+whole6drain:
+	VMOVUPD     144(SI), Z4
 	VALIGNQ     $0x06, Z2, Z3, Z2
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     784(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     192(SI), Z5
 	VALIGNQ     $0x06, Z3, Z4, Z3
-	VMOVUPD     Z7, 448(CX)
-	VFMADD213PD 512(CX), Z0, Z1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew6loop
-
-skew6drain:
-	VMOVUPD     336(AX), Z8
-	VALIGNQ     $0x06, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     400(AX), Z9
-	VALIGNQ     $0x06, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x06, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VALIGNQ     $0x06, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     Z7, 448(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
-skew7to7:
-	// x is 56 bytes into a cache line. Fill the pipeline.
-	VMOVUPD     (AX), Z1
-	VMOVUPD     8(AX), Z2
-	VMOVUPD     72(AX), Z3
-	VMOVUPD     136(AX), Z4
-	VMOVUPD     200(AX), Z5
-	VALIGNQ     $0x07, Z2, Z3, Z2
-	VMOVUPD     264(AX), Z6
-	VALIGNQ     $0x07, Z3, Z4, Z3
-	VFMADD213PD (CX), Z0, Z1
-	SUBQ        $+128, DX
-	JL          skew7drain
-	PCALIGN     $0x40
+whole7to7:
+	// x is 56 bytes past a vector boundary. Fill the pipeline.
+	VMOVUPD (SI), Z1
+	VMOVUPD 8(SI), Z2
+	VMOVUPD 72(SI), Z3
+	SUBQ    $+64, CX
+	JL      whole7drain
+	PCALIGN $0x40
 
-skew7loop:
-	VMOVUPD     328(AX), Z8
-	VALIGNQ     $0x07, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     392(AX), Z9
-	VALIGNQ     $0x07, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x07, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VMOVUPD     512(AX), Z1
-	VALIGNQ     $0x07, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     520(AX), Z2
-	VMOVUPD     584(AX), Z3
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     648(AX), Z4
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     712(AX), Z5
+whole7loop:
+	VMOVUPD     136(SI), Z4
 	VALIGNQ     $0x07, Z2, Z3, Z2
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     776(AX), Z6
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     200(SI), Z1
 	VALIGNQ     $0x07, Z3, Z4, Z3
-	VMOVUPD     Z7, 448(CX)
-	VFMADD213PD 512(CX), Z0, Z1
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	SUBQ        $+64, DX
-	JGE         skew7loop
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VMOVUPD     264(SI), Z2
+	VALIGNQ     $0x07, Z4, Z1, Z5
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VMOVUPD     328(SI), Z3
+	VALIGNQ     $0x07, Z1, Z2, Z1
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         whole7loop
 
-skew7drain:
-	VMOVUPD     328(AX), Z8
-	VALIGNQ     $0x07, Z4, Z5, Z4
-	VMOVUPD     Z1, (CX)
-	VFMADD213PD 64(CX), Z0, Z2
-	VMOVUPD     392(AX), Z9
-	VALIGNQ     $0x07, Z5, Z6, Z5
-	VMOVUPD     Z2, 64(CX)
-	VFMADD213PD 128(CX), Z0, Z3
-	VMOVUPD     448(AX), Z7
-	VALIGNQ     $0x07, Z6, Z8, Z10
-	VMOVUPD     Z3, 128(CX)
-	VFMADD213PD 192(CX), Z0, Z4
-	VALIGNQ     $0x07, Z8, Z9, Z6
-	VMOVUPD     Z4, 192(CX)
-	VFMADD213PD 256(CX), Z0, Z5
-	VMOVUPD     Z5, 256(CX)
-	VFMADD213PD 320(CX), Z0, Z10
-	VMOVUPD     Z10, 320(CX)
-	VFMADD213PD 384(CX), Z0, Z6
-	VMOVUPD     Z6, 384(CX)
-	VFMADD213PD 448(CX), Z0, Z7
-	VMOVUPD     Z7, 448(CX)
-	ADDQ        $+512, AX
-	ADDQ        $+512, CX
-	ADDQ        $+64, DX
-	JNZ         tail
+whole7drain:
+	VMOVUPD     136(SI), Z4
+	VALIGNQ     $0x07, Z2, Z3, Z2
+	VFMADD213PD (DI), Z0, Z1
+	VMOVUPD     Z1, (DI)
+	VMOVUPD     192(SI), Z5
+	VALIGNQ     $0x07, Z3, Z4, Z3
+	VFMADD213PD 64(DI), Z0, Z2
+	VMOVUPD     Z2, 64(DI)
+	VFMADD213PD 128(DI), Z0, Z3
+	VMOVUPD     Z3, 128(DI)
+	VFMADD213PD 192(DI), Z0, Z5
+	VMOVUPD     Z5, 192(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	ADDQ        $+32, CX
+	JNZ         rest
 	VZEROUPPER
 	RET
 
 // func LimitAVX512(alpha float64, x *float64, y *float64, n int)
 // Requires: AVX, AVX512F
 TEXT ·LimitAVX512(SB), NOSPLIT, $0-32
-	MOVQ         x+8(FP), AX
-	MOVQ         y+16(FP), CX
-	MOVQ         n+24(FP), DX
-	VBROADCASTSD alpha+0(FP), Z0
-	SUBQ         $+64, DX
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Z0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
+	VBROADCASTSD alpha+0(FP), Y0
+	SUBQ         $+64, CX
 	JL           maindone
 	PCALIGN      $0x40
 
 main:
-	VMOVAPD (AX), Z0
-	VMOVAPD (CX), Z0
-	VMOVAPD Z0, (CX)
-	VMOVAPD 64(AX), Z0
-	VMOVAPD 64(CX), Z0
-	VMOVAPD Z0, 64(CX)
-	VMOVAPD 128(AX), Z0
-	VMOVAPD 128(CX), Z0
-	VMOVAPD Z0, 128(CX)
-	VMOVAPD 192(AX), Z0
-	VMOVAPD 192(CX), Z0
-	VMOVAPD Z0, 192(CX)
-	VMOVAPD 256(AX), Z0
-	VMOVAPD 256(CX), Z0
-	VMOVAPD Z0, 256(CX)
-	VMOVAPD 320(AX), Z0
-	VMOVAPD 320(CX), Z0
-	VMOVAPD Z0, 320(CX)
-	VMOVAPD 384(AX), Z0
-	VMOVAPD 384(CX), Z0
-	VMOVAPD Z0, 384(CX)
-	VMOVAPD 448(AX), Z0
-	VMOVAPD 448(CX), Z0
-	VMOVAPD Z0, 448(CX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	SUBQ    $+64, DX
+	VMOVAPD (SI), Z0
+	VMOVAPD (DI), Z0
+	VMOVAPD Z0, (DI)
+	VMOVAPD 64(SI), Z0
+	VMOVAPD 64(DI), Z0
+	VMOVAPD Z0, 64(DI)
+	VMOVAPD 128(SI), Z0
+	VMOVAPD 128(DI), Z0
+	VMOVAPD Z0, 128(DI)
+	VMOVAPD 192(SI), Z0
+	VMOVAPD 192(DI), Z0
+	VMOVAPD Z0, 192(DI)
+	VMOVAPD 256(SI), Z0
+	VMOVAPD 256(DI), Z0
+	VMOVAPD Z0, 256(DI)
+	VMOVAPD 320(SI), Z0
+	VMOVAPD 320(DI), Z0
+	VMOVAPD Z0, 320(DI)
+	VMOVAPD 384(SI), Z0
+	VMOVAPD 384(DI), Z0
+	VMOVAPD Z0, 384(DI)
+	VMOVAPD 448(SI), Z0
+	VMOVAPD 448(DI), Z0
+	VMOVAPD Z0, 448(DI)
+	ADDQ    $+512, SI
+	ADDQ    $+512, DI
+	SUBQ    $+64, CX
 	JGE     main
 
 maindone:
-	ADDQ $+64, DX
-	SUBQ $+8, DX
+	ADDQ $+64, CX
+	SUBQ $+8, CX
 	JL   vectordone
 
 vector:
-	VMOVAPD (AX), Z0
-	VMOVAPD (CX), Z0
-	VMOVAPD Z0, (CX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	SUBQ    $+8, DX
+	VMOVAPD (SI), Z0
+	VMOVAPD (DI), Z0
+	VMOVAPD Z0, (DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
 	JGE     vector
 
 vectordone:
-	ADDQ $+8, DX
+	ADDQ $+8, CX
+	VZEROUPPER
+	RET
+
+// func AxpyAVX512VL(alpha float64, x *float64, y *float64, n int)
+// Requires: AVX, AVX512F, AVX512VL
+TEXT ·AxpyAVX512VL(SB), NOSPLIT, $0-32
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Y0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
+	VBROADCASTSD alpha+0(FP), Y0
+	CMPQ         CX, $0x20
+	JGE          long
+
+	// A short vector keeps to 256 bits, whose stores the next call can read back sooner.
+	CMPQ    CX, $0x04
+	JL      shortunder4
+	TESTQ   $+16, CX
+	JZ      shortunder16
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
+	JZ      shortunder1
+
+shortunder16:
+	TESTQ   $+8, CX
+	JZ      shortunder8
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
+	JZ      shortunder1
+
+shortunder8:
+	TESTQ   $+4, CX
+	JZ      shortunder4
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+	JZ      shortunder1
+
+shortunder4:
+	TESTQ   $+2, CX
+	JZ      shortunder2
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
+
+shortunder2:
+	TESTQ  $+1, CX
+	JZ     shortunder1
+	VMULSD (SI), X0, X0
+	VADDSD (DI), X0, X0
+	VMOVSD X0, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
+
+shortunder1:
+	VZEROUPPER
+	RET
+
+long:
+	TESTQ $+31, DI
+	JNZ   misaligned
+
+aligned:
+	TESTQ $+24, SI
+	JNZ   shifted
+
+strides:
+	SUBQ    $+32, CX
+	PCALIGN $0x40
+
+stride:
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	VMULPD  128(SI), Y0, Y1
+	VADDPD  128(DI), Y1, Y1
+	VMOVUPD Y1, 128(DI)
+	VMULPD  160(SI), Y0, Y1
+	VADDPD  160(DI), Y1, Y1
+	VMOVUPD Y1, 160(DI)
+	VMULPD  192(SI), Y0, Y1
+	VADDPD  192(DI), Y1, Y1
+	VMOVUPD Y1, 192(DI)
+	VMULPD  224(SI), Y0, Y1
+	VADDPD  224(DI), Y1, Y1
+	VMOVUPD Y1, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     stride
+	ADDQ    $+32, CX
+	JNZ     tail
+	VZEROUPPER
+	RET
+
+rest:
+	CMPQ CX, $0x20
+	JGE  strides
+
+tail:
+	CMPQ    CX, $0x04
+	JL      tailunder4
+	TESTQ   $+16, CX
+	JZ      tailunder16
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
+	JZ      tailunder1
+
+tailunder16:
+	TESTQ   $+8, CX
+	JZ      tailunder8
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
+	JZ      tailunder1
+
+tailunder8:
+	TESTQ   $+4, CX
+	JZ      tailunder4
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+	JZ      tailunder1
+
+tailunder4:
+	TESTQ   $+2, CX
+	JZ      tailunder2
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
+
+tailunder2:
+	TESTQ  $+1, CX
+	JZ     tailunder1
+	VMULSD (SI), X0, X0
+	VADDSD (DI), X0, X0
+	VMOVSD X0, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
+
+tailunder1:
+	VZEROUPPER
+	RET
+
+misaligned:
+	TESTQ  $+8, DI
+	JZ     aligned16
+	VMULSD (SI), X0, X1
+	VADDSD (DI), X1, X1
+	VMOVSD X1, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
+
+aligned16:
+	TESTQ   $+16, DI
+	JZ      aligned32
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
+
+aligned32:
+	CMPQ CX, $0x20
+	JGE  aligned
+	JMP  tail
+
+shifted:
+	CMPQ  CX, $+64
+	JL    strides
+	TESTQ $+16, SI
+	JNZ   whole2to3
+
+	// x is 8 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Y0, Y1
+	VMULPD  24(SI), Y0, Y2
+	VMULPD  56(SI), Y0, Y3
+	VMULPD  88(SI), Y0, Y4
+	VMULPD  120(SI), Y0, Y5
+	VALIGNQ $0x01, Y2, Y3, Y2
+	VADDPD  (DI), Y1, Y1
+	SUBQ    $+64, CX
+	JL      whole1drain
+	PCALIGN $0x40
+
+whole1loop:
+	VMULPD  152(SI), Y0, Y7
+	VALIGNQ $0x01, Y3, Y4, Y6
+	VADDPD  32(DI), Y2, Y2
+	VMOVUPD Y1, (DI)
+	VMULPD  184(SI), Y0, Y3
+	VALIGNQ $0x01, Y4, Y5, Y4
+	VADDPD  64(DI), Y6, Y6
+	VMOVUPD Y2, 32(DI)
+	VMULPD  216(SI), Y0, Y9
+	VALIGNQ $0x01, Y5, Y7, Y8
+	VADDPD  96(DI), Y4, Y4
+	VMOVUPD Y6, 64(DI)
+	VMULPD  248(SI), Y0, Y1
+	VALIGNQ $0x01, Y7, Y3, Y7
+	VADDPD  128(DI), Y8, Y8
+	VMOVUPD Y4, 96(DI)
+	VMULPD  280(SI), Y0, Y2
+	VALIGNQ $0x01, Y3, Y9, Y5
+	VADDPD  160(DI), Y7, Y7
+	VMOVUPD Y8, 128(DI)
+	VMULPD  312(SI), Y0, Y3
+	VALIGNQ $0x01, Y9, Y1, Y6
+	VADDPD  192(DI), Y5, Y5
+	VMOVUPD Y7, 160(DI)
+	VMULPD  344(SI), Y0, Y4
+	VALIGNQ $0x01, Y1, Y2, Y1
+	VADDPD  224(DI), Y6, Y6
+	VMOVUPD Y5, 192(DI)
+	VMULPD  376(SI), Y0, Y5
+	VALIGNQ $0x01, Y2, Y3, Y2
+	VADDPD  256(DI), Y1, Y1
+	VMOVUPD Y6, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole1loop
+
+whole1drain:
+	VMULPD  152(SI), Y0, Y7
+	VALIGNQ $0x01, Y3, Y4, Y6
+	VADDPD  32(DI), Y2, Y2
+	VMOVUPD Y1, (DI)
+	VMULPD  184(SI), Y0, Y3
+	VALIGNQ $0x01, Y4, Y5, Y4
+	VADDPD  64(DI), Y6, Y6
+	VMOVUPD Y2, 32(DI)
+	VMULPD  216(SI), Y0, Y9
+	VALIGNQ $0x01, Y5, Y7, Y8
+	VADDPD  96(DI), Y4, Y4
+	VMOVUPD Y6, 64(DI)
+	VMULPD  224(SI), Y0, Y6
+	VALIGNQ $0x01, Y7, Y3, Y7
+	VADDPD  128(DI), Y8, Y8
+	VMOVUPD Y4, 96(DI)
+	VALIGNQ $0x01, Y3, Y9, Y5
+	VADDPD  160(DI), Y7, Y7
+	VMOVUPD Y8, 128(DI)
+	VADDPD  192(DI), Y5, Y5
+	VMOVUPD Y7, 160(DI)
+	VADDPD  224(DI), Y6, Y6
+	VMOVUPD Y5, 192(DI)
+	VMOVUPD Y6, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
+	VZEROUPPER
+	RET
+
+whole2to3:
+	TESTQ $+8, SI
+	JNZ   whole3to3
+
+	// x is 16 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Y0, Y1
+	VMULPD  16(SI), Y0, Y2
+	VMULPD  48(SI), Y0, Y3
+	VMULPD  80(SI), Y0, Y4
+	VMULPD  112(SI), Y0, Y5
+	VALIGNQ $0x02, Y2, Y3, Y2
+	VADDPD  (DI), Y1, Y1
+	SUBQ    $+64, CX
+	JL      whole2drain
+	PCALIGN $0x40
+
+whole2loop:
+	VMULPD  144(SI), Y0, Y7
+	VALIGNQ $0x02, Y3, Y4, Y6
+	VADDPD  32(DI), Y2, Y2
+	VMOVUPD Y1, (DI)
+	VMULPD  176(SI), Y0, Y3
+	VALIGNQ $0x02, Y4, Y5, Y4
+	VADDPD  64(DI), Y6, Y6
+	VMOVUPD Y2, 32(DI)
+	VMULPD  208(SI), Y0, Y9
+	VALIGNQ $0x02, Y5, Y7, Y8
+	VADDPD  96(DI), Y4, Y4
+	VMOVUPD Y6, 64(DI)
+	VMULPD  240(SI), Y0, Y1
+	VALIGNQ $0x02, Y7, Y3, Y7
+	VADDPD  128(DI), Y8, Y8
+	VMOVUPD Y4, 96(DI)
+	VMULPD  272(SI), Y0, Y2
+	VALIGNQ $0x02, Y3, Y9, Y5
+	VADDPD  160(DI), Y7, Y7
+	VMOVUPD Y8, 128(DI)
+	VMULPD  304(SI), Y0, Y3
+	VALIGNQ $0x02, Y9, Y1, Y6
+	VADDPD  192(DI), Y5, Y5
+	VMOVUPD Y7, 160(DI)
+	VMULPD  336(SI), Y0, Y4
+	VALIGNQ $0x02, Y1, Y2, Y1
+	VADDPD  224(DI), Y6, Y6
+	VMOVUPD Y5, 192(DI)
+	VMULPD  368(SI), Y0, Y5
+	VALIGNQ $0x02, Y2, Y3, Y2
+	VADDPD  256(DI), Y1, Y1
+	VMOVUPD Y6, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole2loop
+
+whole2drain:
+	VMULPD  144(SI), Y0, Y7
+	VALIGNQ $0x02, Y3, Y4, Y6
+	VADDPD  32(DI), Y2, Y2
+	VMOVUPD Y1, (DI)
+	VMULPD  176(SI), Y0, Y3
+	VALIGNQ $0x02, Y4, Y5, Y4
+	VADDPD  64(DI), Y6, Y6
+	VMOVUPD Y2, 32(DI)
+	VMULPD  208(SI), Y0, Y9
+	VALIGNQ $0x02, Y5, Y7, Y8
+	VADDPD  96(DI), Y4, Y4
+	VMOVUPD Y6, 64(DI)
+	VMULPD  224(SI), Y0, Y6
+	VALIGNQ $0x02, Y7, Y3, Y7
+	VADDPD  128(DI), Y8, Y8
+	VMOVUPD Y4, 96(DI)
+	VALIGNQ $0x02, Y3, Y9, Y5
+	VADDPD  160(DI), Y7, Y7
+	VMOVUPD Y8, 128(DI)
+	VADDPD  192(DI), Y5, Y5
+	VMOVUPD Y7, 160(DI)
+	VADDPD  224(DI), Y6, Y6
+	VMOVUPD Y5, 192(DI)
+	VMOVUPD Y6, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
+	VZEROUPPER
+	RET
+
+whole3to3:
+	// x is 24 bytes past a vector boundary. Fill the pipeline.
+	VMULPD  (SI), Y0, Y1
+	VMULPD  8(SI), Y0, Y2
+	VMULPD  40(SI), Y0, Y3
+	VMULPD  72(SI), Y0, Y4
+	VMULPD  104(SI), Y0, Y5
+	VALIGNQ $0x03, Y2, Y3, Y2
+	VADDPD  (DI), Y1, Y1
+	SUBQ    $+64, CX
+	JL      whole3drain
+	PCALIGN $0x40
+
+whole3loop:
+	VMULPD  136(SI), Y0, Y7
+	VALIGNQ $0x03, Y3, Y4, Y6
+	VADDPD  32(DI), Y2, Y2
+	VMOVUPD Y1, (DI)
+	VMULPD  168(SI), Y0, Y3
+	VALIGNQ $0x03, Y4, Y5, Y4
+	VADDPD  64(DI), Y6, Y6
+	VMOVUPD Y2, 32(DI)
+	VMULPD  200(SI), Y0, Y9
+	VALIGNQ $0x03, Y5, Y7, Y8
+	VADDPD  96(DI), Y4, Y4
+	VMOVUPD Y6, 64(DI)
+	VMULPD  232(SI), Y0, Y1
+	VALIGNQ $0x03, Y7, Y3, Y7
+	VADDPD  128(DI), Y8, Y8
+	VMOVUPD Y4, 96(DI)
+	VMULPD  264(SI), Y0, Y2
+	VALIGNQ $0x03, Y3, Y9, Y5
+	VADDPD  160(DI), Y7, Y7
+	VMOVUPD Y8, 128(DI)
+	VMULPD  296(SI), Y0, Y3
+	VALIGNQ $0x03, Y9, Y1, Y6
+	VADDPD  192(DI), Y5, Y5
+	VMOVUPD Y7, 160(DI)
+	VMULPD  328(SI), Y0, Y4
+	VALIGNQ $0x03, Y1, Y2, Y1
+	VADDPD  224(DI), Y6, Y6
+	VMOVUPD Y5, 192(DI)
+	VMULPD  360(SI), Y0, Y5
+	VALIGNQ $0x03, Y2, Y3, Y2
+	VADDPD  256(DI), Y1, Y1
+	VMOVUPD Y6, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     whole3loop
+
+whole3drain:
+	VMULPD  136(SI), Y0, Y7
+	VALIGNQ $0x03, Y3, Y4, Y6
+	VADDPD  32(DI), Y2, Y2
+	VMOVUPD Y1, (DI)
+	VMULPD  168(SI), Y0, Y3
+	VALIGNQ $0x03, Y4, Y5, Y4
+	VADDPD  64(DI), Y6, Y6
+	VMOVUPD Y2, 32(DI)
+	VMULPD  200(SI), Y0, Y9
+	VALIGNQ $0x03, Y5, Y7, Y8
+	VADDPD  96(DI), Y4, Y4
+	VMOVUPD Y6, 64(DI)
+	VMULPD  224(SI), Y0, Y6
+	VALIGNQ $0x03, Y7, Y3, Y7
+	VADDPD  128(DI), Y8, Y8
+	VMOVUPD Y4, 96(DI)
+	VALIGNQ $0x03, Y3, Y9, Y5
+	VADDPD  160(DI), Y7, Y7
+	VMOVUPD Y8, 128(DI)
+	VADDPD  192(DI), Y5, Y5
+	VMOVUPD Y7, 160(DI)
+	VADDPD  224(DI), Y6, Y6
+	VMOVUPD Y5, 192(DI)
+	VMOVUPD Y6, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	ADDQ    $+32, CX
+	JNZ     rest
 	VZEROUPPER
 	RET
 
 // func AxpyC2(alpha float64, x *float64, y *float64, n int)
 // Requires: AVX
 TEXT ·AxpyC2(SB), NOSPLIT, $0-32
-	MOVQ         x+8(FP), AX
-	MOVQ         y+16(FP), CX
-	MOVQ         n+24(FP), DX
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Y0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
 	VBROADCASTSD alpha+0(FP), Y0
 
 	// One to four scalar steps bring y to a 32-byte boundary.
 head:
-	TESTQ   DX, DX
+	TESTQ   CX, CX
 	JZ      scalardone
-	VMULSD  (AX), X0, X1
-	VADDSD  (CX), X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, AX
-	ADDQ    $+8, CX
-	SUBQ    $+1, DX
-	TESTQ   $+31, CX
+	VMULSD  (SI), X0, X1
+	VADDSD  (DI), X1, X1
+	VMOVSD  X1, (DI)
+	ADDQ    $+8, SI
+	ADDQ    $+8, DI
+	SUBQ    $+1, CX
+	TESTQ   $+31, DI
 	JNZ     head
-	SUBQ    $+16, DX
+	SUBQ    $+16, CX
 	JL      maindone
 	PCALIGN $0x40
 
 main:
-	VMOVDQU (AX), Y1
+	VMOVDQU (SI), Y1
 	VMULPD  Y0, Y1, Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVDQU Y1, (CX)
-	VMOVDQU 32(AX), Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVDQU Y1, (DI)
+	VMOVDQU 32(SI), Y1
 	VMULPD  Y0, Y1, Y1
-	VADDPD  32(CX), Y1, Y1
-	VMOVDQU Y1, 32(CX)
-	VMOVDQU 64(AX), Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVDQU Y1, 32(DI)
+	VMOVDQU 64(SI), Y1
 	VMULPD  Y0, Y1, Y1
-	VADDPD  64(CX), Y1, Y1
-	VMOVDQU Y1, 64(CX)
-	VMOVDQU 96(AX), Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVDQU Y1, 64(DI)
+	VMOVDQU 96(SI), Y1
 	VMULPD  Y0, Y1, Y1
-	VADDPD  96(CX), Y1, Y1
-	VMOVDQU Y1, 96(CX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	SUBQ    $+16, DX
+	VADDPD  96(DI), Y1, Y1
+	VMOVDQU Y1, 96(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
 	JGE     main
 
 maindone:
-	ADDQ $+16, DX
-	SUBQ $+4, DX
+	ADDQ $+16, CX
+	SUBQ $+4, CX
 	JL   vectordone
 
 vector:
-	VMOVDQU (AX), Y1
+	VMOVDQU (SI), Y1
 	VMULPD  Y0, Y1, Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVDQU Y1, (CX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	SUBQ    $+4, DX
+	VADDPD  (DI), Y1, Y1
+	VMOVDQU Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
 	JGE     vector
 
 vectordone:
-	ADDQ $+4, DX
-	SUBQ $+1, DX
+	ADDQ $+4, CX
+	SUBQ $+1, CX
 	JL   scalardone
 
 scalar:
-	VMULSD (AX), X0, X1
-	VADDSD (CX), X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, AX
-	ADDQ   $+8, CX
-	SUBQ   $+1, DX
+	VMULSD (SI), X0, X1
+	VADDSD (DI), X1, X1
+	VMOVSD X1, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
 	JGE    scalar
 
 scalardone:
-	ADDQ $+1, DX
+	ADDQ $+1, CX
 	VZEROUPPER
 	RET

@@ -26,5 +26,8 @@ func AxpyFMAAVX512(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }
 // LimitAVX512 is not in this build.
 func LimitAVX512(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }
 
+// AxpyAVX512VL is not in this build.
+func AxpyAVX512VL(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }
+
 // AxpyC2 is not in this build.
 func AxpyC2(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }

@@ -20,6 +20,7 @@ func TestKernelsEqualThePlainLoop(t *testing.T) {
 		{"FMAAVX2", WithoutAVX2(), true, AxpyFMAAVX2},
 		{"AVX512", WithoutAVX512(), false, AxpyAVX512},
 		{"FMAAVX512", WithoutAVX512(), true, AxpyFMAAVX512},
+		{"AVX512VL", WithoutAVX512(), false, AxpyAVX512VL},
 	} {
 		t.Run(k.name, func(t *testing.T) {
 			if k.skip != "" {

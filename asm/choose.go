@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"math"
 	"runtime"
 
 	"golang.org/x/sys/cpu"
@@ -11,23 +12,41 @@ var (
 	HasAVX2   = built && cpu.X86.HasAVX && cpu.X86.HasAVX2
 	HasAVX512 = HasAVX2 && cpu.X86.HasAVX512F
 	HasFMA    = HasAVX2 && cpu.X86.HasFMA
+
+	HasAVX512VL = HasAVX512 && cpu.X86.HasAVX512VL
 )
 
-// UseAVX512 reports whether package daxpy runs the AVX-512 kernels.
+// UseAVX512 reports whether package daxpy runs the kernels that are 512 bits wide.
 var UseAVX512 = HasAVX512 && (forceAVX512 || !halvesAVX512(signature()))
 
-// halvesAVX512 reports whether a CPU with AVX-512 is a Zen 4, the only one in family 19h. It
-// runs each 512-bit instruction in two halves, and DAXPY gains nothing from them there.
-func halvesAVX512(signature uint32) bool {
-	base, extended := signature>>8&0xf, signature>>20&0xff
-	return base == 0xf && base+extended == 0x19
+// LongestAVX512 is the longest vector, in elements, that package daxpy gives to those kernels, or -1.
+var LongestAVX512 = longestAVX512(UseAVX512, signature())
+
+// longestAVX512 keeps 512 bits on Zen 5 to vectors that fit its first cache of 48 KiB.
+// From the second cache, 256 bits are 6% faster there.
+func longestAVX512(used bool, signature uint32) int {
+	switch {
+	case !used:
+		return -1
+	case family(signature) == 0x1a:
+		return 48 << 10 / 16
+	}
+	return math.MaxInt
 }
+
+// halvesAVX512 reports whether a CPU with AVX-512 is a Zen 4, the only one in family 19h. It
+// runs each 512-bit instruction in two halves, and DAXPY is 11 to 16% slower for it.
+func halvesAVX512(signature uint32) bool { return family(signature) == 0x19 }
+
+func family(signature uint32) uint32 { return signature>>8&0xf + signature>>20&0xff }
 
 // Chosen names the kernel behind daxpy.Axpy, and says why if it is the portable loop.
 func Chosen() (kernel, why string) {
 	switch {
 	case UseAVX512:
 		return "avx512", ""
+	case HasAVX512VL:
+		return "avx512vl", ""
 	case HasAVX2:
 		return "avx2", ""
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestOnlyZen4KeepsAVX2(t *testing.T) {
+func TestOnlyZen4KeepsTo256Bits(t *testing.T) {
 	for name, cpu := range map[string]struct {
 		signature uint32
 		halves    bool

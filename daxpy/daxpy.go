@@ -9,7 +9,7 @@
 // them can be mistaken for a reread of a store that is still in flight.
 //
 // The kernel is chosen at start-up: AVX-512 where the CPU has it, then AVX2, then a Go loop.
-// AMD's Zen 4 gains nothing from AVX-512 and keeps AVX2, unless the build tag is fencebench_avx512.
+// AMD's Zen 4 is faster with vectors of 256 bits and uses those, unless the build tag is fencebench_avx512.
 // GODEBUG=cpu.avx512f=off rules out AVX-512. GODEBUG=cpu.avx2=off and the build tag purego
 // leave only the Go loop. Every path gives the same bits, except for the payload of a NaN.
 //
@@ -36,40 +36,61 @@ import (
 // A zero alpha is no shortcut: 0·Inf is NaN. The slices may be identical or overlap,
 // though a partial overlap is not vectorised. Axpy panics, before it writes anything,
 // if their lengths differ.
-//
-//go:noinline
 func Axpy(alpha float64, x, y []float64) {
-	px, py, n := unsafe.SliceData(x), unsafe.SliceData(y), len(y)
-	switch {
-	case len(x) != n || n > longestUnfused || overlapPartly(px, py, n):
-		divide(alpha, x, y, false)
-	case asm.UseAVX512:
-		asm.AxpyAVX512(alpha, px, py, n)
-	default:
-		asm.AxpyAVX2(alpha, px, py, n)
-	}
-	raceAccess(px, py, n)
+	axpy(alpha, unsafe.SliceData(x), unsafe.SliceData(y), len(x), len(y))
 }
 
 // AxpyFMA is [Axpy] with a single rounding: y[i] = math.FMA(alpha, x[i], y[i]).
-//
-//go:noinline
 func AxpyFMA(alpha float64, x, y []float64) {
-	px, py, n := unsafe.SliceData(x), unsafe.SliceData(y), len(y)
-	switch {
-	case len(x) != n || n > longestFused || overlapPartly(px, py, n):
-		divide(alpha, x, y, true)
-	case asm.UseAVX512:
-		asm.AxpyFMAAVX512(alpha, px, py, n)
-	default:
-		asm.AxpyFMAAVX2(alpha, px, py, n)
-	}
-	raceAccess(px, py, n)
+	axpyFMA(alpha, unsafe.SliceData(x), unsafe.SliceData(y), len(x), len(y))
 }
 
-// piece is the most elements given to one call of a kernel, which cannot be preempted. Between
-// pieces the collector can stop a goroutine in the prologue of Axpy, which is why that is never inlined.
-const piece = 16 << 10
+// axpy takes its slices apart, since the compiler would save whole ones on the stack, and stores set a kernel's pace.
+//
+//go:noinline
+func axpy(alpha float64, x, y *float64, lenX, n int) {
+	switch {
+	case lenX != n:
+		panicOnLengths(lenX, n)
+	case n < shortest:
+		for i := range n {
+			*element(y, i) += float64(alpha * *element(x, i))
+		}
+	case n > longestUnfused || overlapPartly(x, y, n):
+		divide(alpha, x, y, n, false)
+	case n <= asm.LongestAVX512:
+		asm.AxpyAVX512(alpha, x, y, n)
+	case asm.HasAVX512VL:
+		asm.AxpyAVX512VL(alpha, x, y, n)
+	default:
+		asm.AxpyAVX2(alpha, x, y, n)
+	}
+	raceAccess(x, y, n)
+}
+
+//go:noinline
+func axpyFMA(alpha float64, x, y *float64, lenX, n int) {
+	switch {
+	case lenX != n:
+		panicOnLengths(lenX, n)
+	case n > longestFused || overlapPartly(x, y, n):
+		divide(alpha, x, y, n, true)
+	case n <= asm.LongestAVX512:
+		asm.AxpyFMAAVX512(alpha, x, y, n)
+	default:
+		asm.AxpyFMAAVX2(alpha, x, y, n)
+	}
+	raceAccess(x, y, n)
+}
+
+const (
+	elementBytes = 8
+	// shortest is the length from which a kernel repays its call.
+	shortest = 8
+	// piece is the most elements given to one call of a kernel, which cannot be preempted. Between
+	// pieces the collector can stop a goroutine in the prologue of axpy, which is why that is never inlined.
+	piece = 16 << 10
+)
 
 // The longest vectors that go straight to a kernel. One comparison thus
 // tests both the length and the CPU, which matters for short vectors.
@@ -82,29 +103,34 @@ func longest(hasKernel bool) int {
 	return -1
 }
 
-// divide handles whatever cannot go straight to a kernel.
-func divide(alpha float64, x, y []float64, fused bool) {
-	if len(x) != len(y) {
-		panic(fmt.Sprintf("daxpy: len(x) is %d but len(y) is %d; slice them to one length", len(x), len(y)))
-	}
-	if len(y) <= piece {
-		updatePortable(alpha, x, y, fused)
-		return
-	}
-	for len(y) > 0 {
-		n := min(len(y), piece)
-		if fused {
-			AxpyFMA(alpha, x[:n], y[:n])
-		} else {
-			Axpy(alpha, x[:n], y[:n])
-		}
-		x, y = x[n:], y[n:]
-	}
+//go:noinline
+func panicOnLengths(x, y int) {
+	panic(fmt.Sprintf("daxpy: len(x) is %d but len(y) is %d; slice them to one length", x, y))
 }
 
+func element(first *float64, i int) *float64 {
+	return (*float64)(unsafe.Add(unsafe.Pointer(first), i*elementBytes))
+}
+
+// overlapPartly reports whether the vectors are neither identical nor apart, so that the order of the updates matters.
 func overlapPartly(x, y *float64, n int) bool {
-	distance, size := uintptr(unsafe.Pointer(x))-uintptr(unsafe.Pointer(y)), uintptr(n)*unsafe.Sizeof(*x)
+	distance, size := uintptr(unsafe.Pointer(x))-uintptr(unsafe.Pointer(y)), uintptr(n)*elementBytes
 	return distance+size-1 < 2*size-1 && distance != 0 // -size < distance < size, in one comparison
+}
+
+// divide handles whatever cannot go straight to a kernel.
+func divide(alpha float64, x, y *float64, n int, fused bool) {
+	if n <= piece {
+		updatePortable(alpha, unsafe.Slice(x, n), unsafe.Slice(y, n), fused)
+		return
+	}
+	for i := 0; i < n; i += piece {
+		if length := min(n-i, piece); fused {
+			axpyFMA(alpha, element(x, i), element(y, i), length, length)
+		} else {
+			axpy(alpha, element(x, i), element(y, i), length, length)
+		}
+	}
 }
 
 func updatePortable(alpha float64, x, y []float64, fused bool) {

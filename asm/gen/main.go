@@ -14,6 +14,7 @@ func main() {
 		tuned(set, true)
 		limit(set)
 	}
+	tuned(avx512VL, false)
 	c2()
 	build.Generate()
 }
@@ -23,8 +24,8 @@ const elementBytes = 8
 
 // A kernel is a function being emitted, with the registers that hold its arguments.
 type kernel struct {
-	x, y, n reg.Register   // the next elements, and how many are left
-	alpha   reg.VecVirtual // in every lane
+	x, y, n reg.Register // the next elements, and how many are left
+	alpha   reg.Register // in every lane
 	set     isa
 	fused   bool
 }
@@ -33,17 +34,23 @@ func begin(name string, set isa, fused bool, doc ...string) kernel {
 	build.TEXT(name, build.NOSPLIT, "func(alpha float64, x, y *float64, n int)")
 	build.Doc(doc...)
 	build.Pragma("noescape")
-	k := kernel{
-		x:     build.Load(build.Param("x"), build.GP64()),
-		y:     build.Load(build.Param("y"), build.GP64()),
-		n:     build.Load(build.Param("n"), build.GP64()),
-		alpha: set.vector(), set: set, fused: fused,
-	}
+	k := kernel{x: reg.RSI, y: reg.RDI, n: reg.RCX, alpha: narrow(reg.Z0, set.lanes), set: set, fused: fused}
+	build.Comment(
+		"Registers:",
+		"  SI  the next element of x",
+		"  DI  the next element of y",
+		"  CX  the number of elements left",
+		"  "+k.alpha.Asm()+"  alpha in every lane",
+		"The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.",
+	)
+	build.Load(build.Param("x"), k.x)
+	build.Load(build.Param("y"), k.y)
+	build.Load(build.Param("n"), k.n)
 	alpha, err := build.Param("alpha").Resolve()
 	if err != nil {
 		panic(err)
 	}
-	build.VBROADCASTSD(alpha.Addr, k.alpha)
+	build.VBROADCASTSD(alpha.Addr, reg.Y0) // a kernel that needs 512 bits widens it
 	return k
 }
 
@@ -70,7 +77,7 @@ func (k kernel) advance(elements int) {
 }
 
 // narrow returns the part of a register that holds so many lanes.
-func narrow(r reg.VecVirtual, lanes int) reg.Register {
+func narrow(r reg.Vec, lanes int) reg.Register {
 	switch lanes {
 	case 8:
 		return r.AsZ()
@@ -82,7 +89,7 @@ func narrow(r reg.VecVirtual, lanes int) reg.Register {
 
 // step updates so many lanes, from the element at offset on.
 func (k kernel) step(lanes, offset int) {
-	v, alpha := narrow(k.set.vector(), lanes), narrow(k.alpha, lanes)
+	v, alpha := narrow(k.set.vector(), lanes), narrow(reg.Z0, lanes)
 	x, y := at(k.x, offset), at(k.y, offset)
 	move, multiply, add, fma := build.VMOVUPD, build.VMULPD, build.VADDPD, build.VFMADD213PD
 	if lanes == 1 {
