@@ -14,7 +14,7 @@ func placementName(impl string, size, offset int) string {
 
 func placements() []lab.Case {
 	var cases []lab.Case
-	for _, k := range []arena.Kernel{scalar, c2, avx2, avx512, auto} {
+	for _, k := range []arena.Kernel{scalar, c2, avx2, avx512, arena.Auto} {
 		arena.ListingRows(func(size, offset int) {
 			cases = append(cases, k.Case(placementName(k.Name, size, offset), arena.Listing(size, offset)))
 		})
@@ -28,7 +28,7 @@ const sweepSize = 1024
 // distances moves x in whole cache lines, so that alignment stays the same.
 func distances() []lab.Case {
 	var cases []lab.Case
-	for _, k := range []arena.Kernel{c2, auto} {
+	for _, k := range []arena.Kernel{c2, arena.Auto} {
 		for distance := 0; distance < 4096; distance += 64 {
 			if distance%256 != 0 && distance > 256 && distance < 3584 {
 				continue // fine steps only near a multiple of 4096
@@ -44,7 +44,7 @@ func distances() []lab.Case {
 // misalignments moves one vector within its cache line, far from any aliasing.
 func misalignments() []lab.Case {
 	var cases []lab.Case
-	for _, k := range []arena.Kernel{c2, auto} {
+	for _, k := range []arena.Kernel{c2, arena.Auto} {
 		for _, vector := range []string{"x", "y"} {
 			for bytes := 0; bytes < 64; bytes += 8 {
 				p := arena.Apart(sweepSize, 0, arena.Far+bytes)
@@ -62,20 +62,12 @@ func misalignments() []lab.Case {
 
 func sizes() []lab.Case {
 	var cases []lab.Case
-	for _, k := range []arena.Kernel{scalar, c2, auto} {
+	for _, k := range []arena.Kernel{scalar, c2, arena.Auto} {
 		for size := 16; size <= arena.MaxSize; size *= 2 {
 			c := k.Case(fmt.Sprintf("DaxpySize/impl=%s/size=%d", k.Name, size), arena.Apart(size, 0, arena.Far))
-			c.Full = k.Name != auto.Name || !slices.Contains([]int{16, 128, 1 << 10, 16 << 10, 256 << 10, arena.MaxSize}, size)
+			c.Full = k.Name != arena.Auto.Name || !slices.Contains([]int{16, 128, 1 << 10, 16 << 10, 256 << 10, arena.MaxSize}, size)
 			cases = append(cases, c)
 		}
-	}
-	return cases
-}
-
-func limits() []lab.Case {
-	var cases []lab.Case
-	for _, size := range []int{1000, 1024} {
-		cases = append(cases, limit.Case(fmt.Sprintf("DaxpyLimit/size=%d", size), arena.Apart(size, 0, arena.Far)))
 	}
 	return cases
 }

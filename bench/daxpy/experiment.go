@@ -31,7 +31,7 @@ func Experiment() lab.Experiment {
 			{File: "bench/daxpy/kernels.go", Names: []string{"plainLoop"}},
 			{File: "bench/internal/arena/arena.go", Names: []string{"Listing"}},
 		},
-		Cases:  slices.Concat(placements(), distances(), misalignments(), sizes(), limits()),
+		Cases:  slices.Concat(placements(), distances(), misalignments(), sizes(), arena.Limits()),
 		Claims: claims(),
 		Plots: []lab.Plot{
 			{Title: "The listing's placements at size 1000, against the Java shape", Cases: `^Daxpy/impl=(c2|auto)/size=1000/`,
@@ -41,6 +41,7 @@ func Experiment() lab.Experiment {
 			{Title: "Misalignment alone", Cases: `^DaxpyMisalign/`, X: "bytes", XLabel: "bytes into a cache line"},
 			{Title: "Size alone", Cases: `^DaxpySize/`, X: "size", XLabel: "elements in each vector", Unit: "GB/s", LogX: true, BytesPerX: 16},
 		},
+		Sweeps:  []lab.Sweep{everyDistance(), pagePairs()},
 		Java:    listing(),
 		Profile: placementName("auto", 1000, 0),
 	}
@@ -57,11 +58,11 @@ func claims() []lab.Claim {
 	return []lab.Claim{{
 		Statement: "4K aliasing slows c2 where Java was slow",
 		// The same offsets at the other size have the same alignment, and differ only in distance.
-		Slow: rows[:3], Fast: rows[5:8],
-		Because: "Each load of x shares its low twelve address bits with a store to y that is still in flight, " +
-			"and the CPU waits until it can tell them apart.",
-		Otherwise: "On some CPUs it also depends on physical addresses. Zen 3 is slowed only by about one pair of physical pages " +
-			"in eight, which leaves the median alone: look at the slowest round instead.",
+		Slow: rows[:3], Fast: rows[5:8], Threshold: 1.3,
+		Because: "Loads of x straddle cache lines, and share their low twelve address bits with recent stores to y. " +
+			"The CPU makes them wait until it can tell the two apart.",
+		Otherwise: "On AMD's CPUs only a few pairs of physical pages suffer, which leaves the median alone. " +
+			"The page that run --out writes has a heat map of them.",
 	}, {
 		Statement: "Loads that straddle cache lines cost time",
 		Slow:      []string{"DaxpyMisalign/impl=c2/vector=x/bytes=8"}, Fast: []string{"DaxpyMisalign/impl=c2/vector=x/bytes=0"},
@@ -82,10 +83,11 @@ func claims() []lab.Claim {
 
 func listing() lab.Listing {
 	l := lab.Listing{
-		Title:   "DAXPYAlignment.daxpy, a[i] += s * b[i]",
-		Source:  "Richard Startin, gist.github.com/richardstartin/9b019f61aee901b20d7fbae9ae76c25d",
-		Machine: "JDK 9.0.1, C2, Windows, an unnamed CPU with AVX2",
-		Columns: []string{"c2", "auto"},
+		Title:    "DAXPYAlignment.daxpy, a[i] += s * b[i]",
+		Source:   "Richard Startin, gist.github.com/richardstartin/9b019f61aee901b20d7fbae9ae76c25d",
+		Machine:  "JDK 9.0.1, C2, Windows, an unnamed CPU with AVX2",
+		Headline: "2.3× at the same three placements",
+		Columns:  []string{"c2", "auto"},
 	}
 	// Scores in ops/µs with JMH's 99.9% error, in the order of arena.ListingRows.
 	published := [][2]float64{

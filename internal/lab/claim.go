@@ -15,10 +15,12 @@ const (
 	Flat
 	// AllAtLeast is AtLeast for the fastest case in Slow, and so for each of them.
 	AllAtLeast
+	// NearMedian is Flat against the median case in place of the fastest.
+	NearMedian
 )
 
 // Ceiling reports whether the claim holds below its threshold.
-func (b Bound) Ceiling() bool { return b == AtMost || b == Flat }
+func (b Bound) Ceiling() bool { return b == AtMost || b == Flat || b == NearMedian }
 
 // A Claim is a ratio of times that the report checks. Several cases on
 // one side count as their geometric mean.

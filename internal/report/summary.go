@@ -37,7 +37,7 @@ func (r *Report) Sides(e Experiment, i int) document.Document {
 	labels := shortNames(names)
 	var rows []costRow
 	for _, side := range [][]string{c.Slow, c.Fast} {
-		if len(side) > 1 && c.Bound != lab.Flat && c.Bound != lab.AllAtLeast {
+		if len(side) > 1 && (c.Bound == lab.AtLeast || c.Bound == lab.AtMost) {
 			rows = append(rows, costRow{meanLabel(labels[:len(side)]), side})
 		} else {
 			for j := range side {

@@ -75,6 +75,8 @@ func judge(c lab.Claim, run *results.Run) Judgement {
 		switch slow, fast := samples[:len(c.Slow)], samples[len(c.Slow):]; c.Bound {
 		case lab.Flat:
 			return results.Spread(slow, paired)
+		case lab.NearMedian:
+			return results.Peak(slow, paired)
 		case lab.AllAtLeast:
 			return results.LowestRatio(slow, fast, paired)
 		default:

@@ -98,16 +98,31 @@ func Spread(cases [][]float64, paired bool) Estimate {
 	return highestRatio(ratios, paired)
 }
 
+// Peak divides the highest of the cases by the median one.
+func Peak(cases [][]float64, paired bool) Estimate {
+	middle := ranked(cases, 1)[len(cases)/2]
+	var ratios [][2][][]float64
+	for _, i := range extremes(cases, 1) {
+		ratios = append(ratios, [2][][]float64{cases[i : i+1], cases[middle : middle+1]})
+	}
+	return highestRatio(ratios, paired)
+}
+
 // extremes returns the indices of the cases that could be the highest, or with a sign of -1 the lowest.
 // It keeps a few dozen at most, so that the time for a spread grows linearly.
 func extremes(cases [][]float64, sign float64) []int {
 	const most = 32
+	return ranked(cases, sign)[:min(most, len(cases))]
+}
+
+// ranked returns the cases' indices from the highest median down, or with a sign of -1 from the lowest up.
+func ranked(cases [][]float64, sign float64) []int {
 	indices, medians := make([]int, len(cases)), make([]float64, len(cases))
 	for i, values := range cases {
 		indices[i], medians[i] = i, sign*Median(values).Value
 	}
 	slices.SortStableFunc(indices, func(i, j int) int { return cmp.Compare(medians[j], medians[i]) })
-	return indices[:min(most, len(indices))]
+	return indices
 }
 
 // highestRatio returns the greatest of several ratios. Noise alone lifts the greatest of many,

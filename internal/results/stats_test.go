@@ -127,6 +127,7 @@ func TestStatistics(t *testing.T) {
 		"LowestRatio": {LowestRatio(of(3, 8), of(2), true), 1.5},
 		"Difference":  {Difference(of(2)[0], of(5)[0], true), -3},
 		"Spread":      {Spread(of(4, 2, 5), true), 2.5},
+		"Peak":        {Peak(of(4, 2, 5), true), 1.25},
 	} {
 		if !near(c.got.Value, c.want) || !near(c.got.Interval.Low, c.want) || !near(c.got.Interval.High, c.want) {
 			t.Errorf("%s is %v in %v, want %v", name, c.got.Value, c.got.Interval, c.want)

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -49,6 +50,9 @@ func Apart(size, y, x int) Placement {
 	return Placement{Size: size, Y: y, X: pages*pageBytes + x}
 }
 
+// moved returns the placement so many bytes further on.
+func (p Placement) moved(bytes int) Placement { return Placement{p.Size, p.Y + bytes, p.X + bytes} }
+
 // MaxSize is the most elements that a vector may have.
 const MaxSize = 16 << 20
 
@@ -74,8 +78,9 @@ var filled int
 // Vectors returns the placement's vectors. They hold positive numbers, and overlap those of other placements.
 func (p Placement) Vectors() (x, y []float64) {
 	all := memory()
-	for ; filled < p.X/elementBytes+p.Size; filled++ {
-		all[filled] = 1
+	if end := p.X/elementBytes + p.Size; filled < end {
+		floats.AddConst(1, all[filled:end])
+		filled = end
 	}
 	return all[p.X/elementBytes:][:p.Size:p.Size], all[p.Y/elementBytes:][:p.Size:p.Size]
 }

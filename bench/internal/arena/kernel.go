@@ -2,6 +2,7 @@ package arena
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/fencebench/fencebench/internal/lab"
 )
@@ -18,30 +19,49 @@ type Kernel struct {
 	Skip string // why it cannot run here
 	// Passes makes n passes. Each kernel has its own loop, so that none is timed behind an indirect call.
 	Passes func(n int, x, y []float64)
-	// MovesOnly marks a kernel that loads and stores the vectors, and leaves y as it was.
-	MovesOnly bool
+	// movesOnly marks a kernel that loads and stores the vectors, and leaves y as it was.
+	movesOnly bool
 }
 
 // Case times the kernel at a placement. One operation is one pass.
 func (k Kernel) Case(name string, p Placement) lab.Case {
-	c := lab.Case{Name: name, Skip: k.Skip, Open: func() lab.Workload { return k.Workload(p) }}
+	c := lab.Case{Name: name, Skip: k.Skip, Open: func() lab.Workload { return k.Workload(p.Copies()...) }}
 	if p.Size > coreCacheSize {
 		c.Timing = lab.Turns
 	}
 	return c
 }
 
-// Workload sets the kernel up at a placement. Other open cases write to the same memory,
-// so each turn begins by setting three elements, and ends by checking their sums.
-func (k Kernel) Workload(p Placement) lab.Workload {
+// Copies repeats a small placement on other pages. A few pairs of physical pages are slow on AMD's
+// CPUs, and a case that kept one pair would be fast in one process and slow in the next.
+func (p Placement) Copies() []Placement {
+	const count = 15
+	if p.Size > coreCacheSize {
+		return []Placement{p}
+	}
+	// A power of two leaves unchanged which bits of the two addresses differ.
+	span := 1 << bits.Len(uint(p.X+p.Size*elementBytes))
+	copies := make([]Placement, count)
+	for i := range copies {
+		copies[i] = p.moved(i * span)
+	}
+	return copies
+}
+
+// Workload sets the kernel up at placements of one size, and uses the next for each turn. Other open cases
+// write to the same memory, so each turn begins by setting three elements, and ends by checking their sums.
+func (k Kernel) Workload(placements ...Placement) lab.Workload {
+	turn, p := 0, placements[len(placements)-1]
 	x, y := p.Vectors()
 	probes := [...]int{0, p.Size / 2, p.Size - 1}
 	alpha := Alpha
-	if k.MovesOnly {
+	if k.movesOnly {
 		alpha = 0
 	}
 	return lab.Workload{
 		Before: func() {
+			x, y = placements[turn%len(placements)].Vectors()
+			turn++
 			if p.Size > coreCacheSize && p.Size <= lastCacheSize {
 				k.Passes(1, x, y) // fetches what the last case pushed out of the caches
 			}

@@ -20,6 +20,7 @@ const MaxTime = 12 * time.Second
 const (
 	profileTime = 2 * time.Second
 	litmusTime  = 1200 * time.Millisecond
+	cellTime    = 4 * time.Millisecond // for one cell of one heat map
 )
 
 // Quote starts a file with the code of each experiment.
@@ -60,6 +61,16 @@ func (l *Lesson) steps(e lab.Experiment, run *results.Run) []step {
 	if e.Litmus != nil {
 		steps = append(steps, step{l, "litmus count of " + strings.Join(e.Litmus, " and "), litmusTime, func(ctx context.Context, budget time.Duration) (err error) {
 			l.Litmus, err = litmus.Run(ctx, e.Litmus, budget)
+			return err
+		}})
+	}
+	for _, s := range e.Sweeps {
+		wants := cellTime * time.Duration(len(s.Cells())*len(s.Subjects))
+		steps = append(steps, step{l, fmt.Sprintf("heat map %q", s.Title), wants, func(_ context.Context, budget time.Duration) error {
+			measured, err := sweep(s, budget)
+			if err == nil {
+				l.Sweeps = append(l.Sweeps, measured)
+			}
 			return err
 		}})
 	}

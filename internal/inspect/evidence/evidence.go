@@ -1,5 +1,5 @@
 // Package evidence collects and stores what explains a run's timings but is not one:
-// the code that ran, its hot instructions, and litmus counts.
+// the code that ran, its hot instructions, litmus counts and heat maps.
 package evidence
 
 import (
@@ -34,6 +34,7 @@ type Lesson struct {
 	Code       []lesson.Code     `json:"code,omitempty"`
 	Profile    *perfasm.Analysis `json:"profile,omitempty"`
 	Litmus     []litmus.Result   `json:"litmus,omitempty"`
+	Sweeps     []Sweep           `json:"sweeps,omitempty"`
 	Missing    []string          `json:"missing,omitempty"` // what could not be collected, and why
 }
 
@@ -55,6 +56,11 @@ func Read(r io.Reader) (*File, error) {
 		return nil, fmt.Errorf("it is damaged (%w)", err)
 	case f.Version < 1:
 		return nil, errors.New("it has no version, so fencebench did not write it")
+	}
+	for _, l := range f.Lessons {
+		if slices.ContainsFunc(l.Sweeps, func(s Sweep) bool { return !s.whole() }) {
+			return nil, errors.New("it is damaged (a heat map does not fit its grid)")
+		}
 	}
 	return &f, nil
 }

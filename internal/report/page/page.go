@@ -48,6 +48,9 @@ func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error
 	c, styles := course{Report: r}, chart.NewStyles(figures)
 	for i, e := range r.Experiments {
 		s, err := newSection(r, e, figures[i], styles)
+		if err == nil {
+			s.Sweeps, err = sweeps(r, e.Name, byRun)
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", e.Name, err)
 		}

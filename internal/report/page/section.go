@@ -22,6 +22,7 @@ type section struct {
 	Lead                       *finding
 	Others                     []finding
 	Figures                    []figure
+	Sweeps                     []sweep
 	Code, Instructions, Litmus document.Document
 	Missing                    []string
 }

@@ -1,0 +1,34 @@
+package arena
+
+import (
+	"fmt"
+
+	"github.com/fencebench/fencebench/asm"
+	"github.com/fencebench/fencebench/daxpy"
+	"github.com/fencebench/fencebench/internal/lab"
+)
+
+// Auto is the library function, which chooses its kernel by the CPU.
+var Auto = Kernel{Name: "auto", Passes: func(n int, x, y []float64) {
+	for range n {
+		daxpy.Axpy(Alpha, x, y)
+	}
+}}
+
+// Limits returns the cases that only load and store aligned vectors, at the width of Auto's kernel.
+func Limits() []lab.Case {
+	limit := Kernel{Skip: asm.WithoutAVX2(), movesOnly: true, Passes: func(n int, x, y []float64) {
+		for range n {
+			if asm.UseAVX512 {
+				asm.LimitAVX512(0, &x[0], &y[0], len(y))
+			} else {
+				asm.LimitAVX2(0, &x[0], &y[0], len(y))
+			}
+		}
+	}}
+	var cases []lab.Case
+	for _, size := range []int{1000, 1024} {
+		cases = append(cases, limit.Case(fmt.Sprintf("DaxpyLimit/size=%d", size), Apart(size, 0, Far)))
+	}
+	return cases
+}
