@@ -1,17 +1,20 @@
 # Builds the peers with the BLAS libraries that can be found. The root Makefile includes this.
 
-OPENBLAS := $(CURDIR)/build/openblas
+BLAS := $(CURDIR)/build/blas
 
-peers-build: export PKG_CONFIG_PATH := $(OPENBLAS)/lib/pkgconfig:$(PKG_CONFIG_PATH)
+# Each library's name is its name for pkg-config, and its build tag.
+peers-build: export PKG_CONFIG_PATH := $(BLAS)/lib/pkgconfig:$(BLAS)/share/pkgconfig:$(PKG_CONFIG_PATH)
 peers-build: openblas
-	@if pkg-config --exists openblas; then \
-		CGO_LDFLAGS="-Wl,-rpath,$$(pkg-config --variable=libdir openblas)" go build -C bench/peers -tags openblas -o ../../build/peers .; \
-	else \
-		echo "OpenBLAS is skipped: install pkg-config, and either micromamba or OpenBLAS's development package." >&2; \
-		go build -C bench/peers -o ../../build/peers .; \
-	fi
+	@tags="$(PEER_TAGS)"; rpaths=; for library in openblas blis; do \
+		if pkg-config --exists $$library; then \
+			tags="$$tags $$library"; rpaths="$$rpaths -Wl,-rpath,$$(pkg-config --variable=libdir $$library)"; \
+		else \
+			echo "$$library is skipped: install pkg-config, and either micromamba or the library's development package." >&2; \
+		fi; \
+	done; \
+	CGO_LDFLAGS="$$CGO_LDFLAGS $$rpaths" go build -C bench/peers -tags "$$tags" -o ../../build/peers .
 
 openblas:
-	@if [ ! -d "$(OPENBLAS)" ] && command -v micromamba >/dev/null; then \
-		micromamba create --yes --quiet --prefix "$(OPENBLAS)" --override-channels --channel conda-forge openblas=0.3.34; \
+	@if [ ! -d "$(BLAS)" ] && command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --prefix "$(BLAS)" --override-channels --channel conda-forge openblas=0.3.34 blis=2.0; \
 	fi

@@ -7,65 +7,103 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fencebench/fencebench/asm"
-	"github.com/fencebench/fencebench/bench"
 	"github.com/fencebench/fencebench/bench/internal/arena"
-	"github.com/fencebench/fencebench/daxpy"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
 var daxpyPeers = []arena.Kernel{
-	{Name: "auto", Passes: func(n int, x, y []float64) {
-		for range n {
-			daxpy.Axpy(arena.Alpha, x, y)
-		}
-	}},
+	arena.Auto,
 	{Name: "gonum", Passes: func(n int, x, y []float64) {
 		for range n {
 			floats.AddScaled(y, arena.Alpha, x) // gonum's shortest way to its assembly kernel
 		}
 	}},
 	{Name: "openblas", Skip: withoutOpenBLAS, Passes: openBLASPasses},
+	{Name: "blis", Skip: withoutBLIS, Passes: blisPasses},
+}
+
+// daxpyCases collects the cases of the comparison.
+type daxpyCases []lab.Case
+
+// place adds a case for each peer, and appends its name to that peer's entry in each of the lists.
+func (cases *daxpyCases) place(p arena.Placement, family, keys string, lists ...map[string][]string) {
+	for _, peer := range daxpyPeers {
+		c := peer.Case(fmt.Sprintf("%s/impl=%s/%s", family, peer.Name, keys), p)
+		*cases = append(*cases, c)
+		for _, names := range lists {
+			names[peer.Name] = append(names[peer.Name], c.Name)
+		}
+	}
 }
 
 func daxpyExperiment() lab.Experiment {
-	e := lab.Experiment{Name: "daxpy", Title: "daxpy.Axpy against gonum and " + openBLASVersion()}
-	// place adds a case for each peer, and appends its name to the peer's list.
-	place := func(names map[string][]string, p arena.Placement, family, keys string) {
-		for _, peer := range daxpyPeers {
-			name := fmt.Sprintf("%s/impl=%s/%s", family, peer.Name, keys)
-			names[peer.Name] = append(names[peer.Name], name)
-			e.Cases = append(e.Cases, peer.Case(name, p))
-		}
+	var cases daxpyCases
+	claims := slices.Concat(cases.placements(), cases.distances(), cases.sizes())
+	return lab.Experiment{
+		Name: "daxpy", Title: "daxpy.Axpy against gonum, " + openBLASVersion() + " and " + blisVersion(),
+		Cases: cases, Claims: claims,
 	}
+}
 
+func (cases *daxpyCases) placements() []lab.Claim {
 	ten := map[string][]string{}
 	arena.ListingRows(func(size, offset int) {
-		place(ten, arena.Listing(size, offset), "Daxpy", fmt.Sprintf("size=%d/offset=%d", size, offset))
+		cases.place(arena.Listing(size, offset), "Daxpy", fmt.Sprintf("size=%d/offset=%d", size, offset), ten)
 	})
-	for _, c := range lab.AllCases(bench.Experiments()) {
-		if lab.Family(c.Name) == "DaxpyLimit" {
-			e.Cases, ten["limit"] = append(e.Cases, c), append(ten["limit"], c.Name)
-		}
+	for _, c := range arena.Limits() {
+		*cases, ten["limit"] = append(*cases, c), append(ten["limit"], c.Name)
 	}
-	overOpenBLAS, overGonum, withinLimit := 1.25, 2.0, 1.3
+	overBLAS, overGonum := 1.25, 2.0
 	if asm.UseAVX512 {
-		overOpenBLAS, overGonum, withinLimit = 1.5, 3, 1.25
+		overBLAS, overGonum = 1.5, 3
 	}
-	e.Claims = []lab.Claim{
-		{Statement: "Axpy beats OpenBLAS at the ten placements", Slow: ten["openblas"], Fast: ten["auto"], Threshold: overOpenBLAS},
+	return []lab.Claim{
+		{Statement: "Axpy beats OpenBLAS at the ten placements", Slow: ten["openblas"], Fast: ten["auto"], Threshold: overBLAS},
+		{Statement: "Axpy beats BLIS at the ten placements", Slow: ten["blis"], Fast: ten["auto"], Threshold: overBLAS},
 		{Statement: "Axpy beats gonum at the ten placements", Slow: ten["gonum"], Fast: ten["auto"], Threshold: overGonum},
-		{Statement: "Axpy is near DaxpyLimit", Slow: ten["auto"], Fast: ten["limit"], Bound: lab.AtMost, Threshold: withinLimit},
+		{Statement: "Axpy at the ten placements is near its loads and stores alone", Slow: ten["auto"], Fast: ten["limit"], Bound: lab.AtMost, Threshold: 1.1},
 	}
+}
 
-	for _, size := range []int{16, 31, 64, 100, 256, 1 << 10, 4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20, 4 << 20, arena.MaxSize} {
+func (cases *daxpyCases) distances() []lab.Claim {
+	var names []string
+	for distance := 0; distance < 4096; distance += 8 {
+		c := arena.Auto.Case(fmt.Sprintf("DaxpyPeerDistance/impl=auto/distance=%d", distance), arena.Apart(1024, 0, distance))
+		*cases, names = append(*cases, c), append(names, c.Name)
+	}
+	return []lab.Claim{{Statement: "Axpy's slowest of 512 distances is near their median", Slow: names, Bound: lab.NearMedian, Threshold: 1.1}}
+}
+
+// daxpySizes has lengths with a long tail, such as 31 and 500, between the powers of two.
+var daxpySizes = []int{
+	1, 2, 3, 4, 7, 8, 16, 31, 64, 100, 256, 500, 1 << 10, 2 << 10, 4 << 10,
+	16 << 10, 64 << 10, 256 << 10, 1 << 20, 4 << 20, arena.MaxSize,
+}
+
+func (cases *daxpyCases) sizes() []lab.Claim {
+	var claims []lab.Claim
+	small := map[string][]string{}
+	for _, size := range daxpySizes {
 		for _, bytes := range []int{0, 8} {
 			names, keys := map[string][]string{}, fmt.Sprintf("size=%d/misalign=%d", size, bytes)
-			place(names, arena.Apart(size, 0, arena.Far+bytes), "DaxpyPeerSize", keys)
-			e.Claims = append(e.Claims, lab.Claim{
-				Statement: "Against the best peer at " + keys, Bound: lab.AllAtLeast, Threshold: 0.95,
-				Slow: slices.Concat(names["gonum"], names["openblas"]), Fast: names["auto"],
+			lists := []map[string][]string{names}
+			if size <= 4<<10 {
+				lists = append(lists, small)
+			}
+			cases.place(arena.Apart(size, 0, arena.Far+bytes), "DaxpyPeerSize", keys, lists...)
+			var rivals []string
+			for _, peer := range daxpyPeers[1:] {
+				if peer.Skip == "" {
+					rivals = append(rivals, names[peer.Name]...)
+				}
+			}
+			claims = append(claims, lab.Claim{
+				Statement: "Axpy against the fastest peer at " + keys, Slow: rivals, Fast: names["auto"], Bound: lab.AllAtLeast, Threshold: 1,
 			})
 		}
 	}
-	return e
+	return append(claims,
+		lab.Claim{Statement: "Axpy beats OpenBLAS at sizes up to 4096", Slow: small["openblas"], Fast: small["auto"], Threshold: 1.25},
+		lab.Claim{Statement: "Axpy beats BLIS at sizes up to 4096", Slow: small["blis"], Fast: small["auto"], Threshold: 1.25},
+	)
 }
