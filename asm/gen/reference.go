@@ -20,7 +20,7 @@ func (k kernel) countdown(label string, elements int, body func()) {
 	build.ADDQ(imm(elements), k.n)
 }
 
-// c2 emits the loop in the shape that HotSpot's C2 compiler gave it in the published listing.
+// c2 writes the assembly function AxpyC2: the loop in the shape that Java's compiler gave it in the published listing.
 func c2() {
 	k := begin("AxpyC2", avx2, false, "AxpyC2 is AxpyAVX2 in the shape that HotSpot's C2 compiler emits.")
 	vectors := func(count int) func() {

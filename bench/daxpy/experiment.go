@@ -29,7 +29,7 @@ func Experiment() lab.Experiment {
 		Name: "daxpy", Title: "Where two arrays lie", Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
 			{File: "bench/daxpy/kernels.go", Names: []string{"plainLoop"}},
-			{File: "bench/internal/arena/arena.go", Names: []string{"Listing"}},
+			{File: "asm/gen/reference.go", Names: []string{"c2"}},
 		},
 		Cases:  slices.Concat(placements(), distances(), misalignments(), sizes(), arena.Limits()),
 		Claims: claims(),
@@ -43,7 +43,7 @@ func Experiment() lab.Experiment {
 		},
 		Sweeps:  []lab.Sweep{everyDistance(), pagePairs()},
 		Java:    listing(),
-		Profile: placementName("auto", 1000, 0),
+		Profile: placementName("c2", 1000, 0),
 	}
 }
 

@@ -25,7 +25,8 @@ func everyDistance() lab.Sweep {
 	grid := lab.Grid{
 		Title: "All 512 distances between x and y, at 1,024 elements",
 		Caption: "A cell's distance is its column plus its row. A slow row is the cost of straddling lines. " +
-			"A slow patch at the right, where x lies just behind y, is 4K aliasing. Rings mark the ten published placements.",
+			"A slow patch at the right, where x lies just behind y, is 4K aliasing, and single dark cells there met unlucky pages. " +
+			"Rings mark the ten published placements.",
 		X: lab.Axis{Label: "x − y modulo 4096, in whole lines (bytes)", Count: pageBytes / lineBytes, Step: lineBytes},
 		Y: lab.Axis{Label: "bytes into a line", Count: lineBytes / elementBytes, Step: elementBytes},
 	}

@@ -50,6 +50,7 @@ func Serve(experiments []lab.Experiment) error {
 	for _, c := range lab.AllCases(experiments) {
 		cases[c.Name] = c
 	}
+	round := timing.NewRound(j.Benchtime)
 	for _, names := range j.Batches {
 		batch := make([]lab.Case, len(names))
 		for i, name := range names {
@@ -57,17 +58,17 @@ func Serve(experiments []lab.Experiment) error {
 				return errors.New("no case is named " + name)
 			}
 		}
-		if err := serveBatch(json.NewEncoder(out), batch, j.Benchtime); err != nil {
+		if err := serveBatch(json.NewEncoder(out), batch, round); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func serveBatch(messages *json.Encoder, batch []lab.Case, benchtime time.Duration) error {
+func serveBatch(messages *json.Encoder, batch []lab.Case, round *timing.Round) error {
 	var entered, done message
 	start, waitedBefore := time.Now(), host.Waited()
-	measured := timing.Measure(batch, benchtime, func(name string) {
+	measured := round.Measure(batch, func(name string) {
 		entered.Entered = name
 		_ = messages.Encode(&entered) // a broken pipe fails the last message too
 	})

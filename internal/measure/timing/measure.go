@@ -18,12 +18,18 @@ type Result struct {
 
 const timeUnit = "ns/op"
 
-// waitedBenchtimes is the least that a batch may wait for a free core, in multiples of the time for one case.
-const waitedBenchtimes = 30
+// A Round measures batches one after another. They share one allowance for
+// waiting until the core is free, so that a round's time is bounded even if it never is.
+type Round struct {
+	benchtime, allowance time.Duration
+}
 
-// Measure takes one sample of each case of a batch, in about benchtime for each.
+// NewRound takes the time for one case.
+func NewRound(benchtime time.Duration) *Round { return &Round{benchtime, 30 * benchtime} }
+
+// Measure takes one sample of each case of a batch.
 // It calls enter before it runs any of a case's code, so that a crash or a hang can be traced to its case.
-func Measure(batch []lab.Case, benchtime time.Duration, enter func(name string)) []Result {
+func (r *Round) Measure(batch []lab.Case, enter func(name string)) []Result {
 	workloads := make([]lab.Workload, len(batch))
 	for i, c := range batch {
 		enter(c.Name)
@@ -34,9 +40,9 @@ func Measure(batch []lab.Case, benchtime time.Duration, enter func(name string))
 	runtime.GC() // so that no collection begun by the set-up runs on into the timing
 	var results []Result
 	if counted(batch[0]) {
-		results = inCycles(workloads, benchtime*time.Duration(max(waitedBenchtimes, len(batch))))
+		results = r.inCycles(workloads)
 	} else {
-		results = inTurns(batch, workloads, benchtime)
+		results = inTurns(batch, workloads, r.benchtime)
 	}
 	for i, w := range workloads {
 		enter(batch[i].Name)
@@ -46,14 +52,17 @@ func Measure(batch []lab.Case, benchtime time.Duration, enter func(name string))
 	return results
 }
 
-func inCycles(workloads []lab.Workload, wait time.Duration) []Result {
+func (r *Round) inCycles(workloads []lab.Workload) []Result {
 	subjects := make([]meter.Subject, len(workloads))
 	for i, w := range workloads {
 		subjects[i] = meter.Subject{Before: w.Before, Step: w.Step, After: w.Check}
 	}
+	r.allowance += r.benchtime * time.Duration(len(workloads)) / 3
+	start := time.Now()
 	var results []Result
-	for _, r := range meter.Measure(subjects, meter.Slices, wait) {
-		results = append(results, Result{r.Ops, map[string]float64{timeUnit: r.Nanos, r.Unit(): r.Cycles}})
+	for _, m := range meter.Measure(subjects, meter.Slices, r.allowance) {
+		results = append(results, Result{m.Ops, map[string]float64{timeUnit: m.Nanos, m.Unit(): m.Cycles}})
 	}
+	r.allowance = max(0, r.allowance-time.Since(start))
 	return results
 }

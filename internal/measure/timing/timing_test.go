@@ -57,7 +57,7 @@ func TestEveryTimingKeepsTheOrderOfAWorkload(t *testing.T) {
 				}
 			}})
 		}
-		for _, r := range Measure(batch, time.Millisecond, func(name string) { entered = name }) {
+		for _, r := range NewRound(time.Millisecond).Measure(batch, func(name string) { entered = name }) {
 			inCycles := r.Metrics[meter.CyclesUnit]+r.Metrics[meter.SharedCyclesUnit] > 0
 			lost, reported := r.Metrics["lost"]
 			if lost != 0 || !reported || r.Metrics[timeUnit] <= 0 || inCycles != counted(batch[0]) || (r.Metrics["allocs/op"] == 1) != (timing == lab.Allocating) {
