@@ -3,6 +3,7 @@ package locks
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/fencebench/fencebench/bench/internal/needs"
@@ -23,7 +24,9 @@ func name(family, by string, threads int) string {
 
 func counting(by string, threads int) string { return name("Counter", by, threads) }
 
-func cases() []lab.Case {
+// cases measures one thread, two and every CPU by default, and no number of threads under two names.
+func cases(cpus int) []lab.Case {
+	numbered := []int{1, 2, 4, 8, 16, 32}
 	alone := countingCase("release", countByRelease, 1)
 	alone.Skip = needs.NativeRelease()
 	list := []lab.Case{alone}
@@ -34,8 +37,15 @@ func cases() []lab.Case {
 		{"add", countByAdd}, {"cas", countByCAS}, {"mutex", countByMutex},
 		{"rwmutex", countByRWMutex}, {"channel", countByChannel}, {"shards", countByAdd},
 	} {
-		for _, threads := range []int{1, 2, 4, 8, 16, 32, everyCPU} {
-			list = append(list, countingCase(way.by, way.count, threads))
+		for _, threads := range append(numbered, everyCPU) {
+			c := countingCase(way.by, way.count, threads)
+			switch {
+			case threads == everyCPU && cpus > 1 && slices.Contains(numbered, cpus):
+				c.Full, c.Skip = true, fmt.Sprintf("on %d CPUs this is the case with threads=%[1]d", cpus)
+			case threads > 2:
+				c.Full = threads != cpus
+			}
+			list = append(list, c)
 		}
 	}
 	for _, threads := range []int{1, 2} {
@@ -48,7 +58,6 @@ func cases() []lab.Case {
 func onThreads(name string, threads int, open func(threads int) lab.Workload) lab.Case {
 	c := lab.Case{
 		Name: name,
-		Full: threads > 2,
 		Open: func() lab.Workload { return open(cmp.Or(threads, needs.UsableCPUs())) },
 	}
 	if threads != 1 {

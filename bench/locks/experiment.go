@@ -4,6 +4,7 @@ package locks
 import (
 	_ "embed"
 
+	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
@@ -20,7 +21,7 @@ func Experiment() lab.Experiment {
 		Title:  "What Go's own primitives pay",
 		Lesson: lesson, Quoted: quoted,
 		Code:   []lab.Excerpt{{File: "bench/locks/counters.go", Names: []string{"countByMutex", "countByAdd", "countByRelease"}}},
-		Cases:  cases(),
+		Cases:  cases(needs.UsableCPUs()),
 		Claims: claims(),
 		Plots: []lab.Plot{
 			{Title: "Adding 1 on one thread", Cases: `^Counter/.*/threads=1$`},

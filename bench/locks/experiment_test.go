@@ -16,7 +16,23 @@ import (
 func TestCasesCheckTheirResult(t *testing.T) { casetest.RunEach(t, Experiment()) }
 
 func TestMoreWorkTakesMoreInstructions(t *testing.T) {
-	casetest.InstructionsPerOp(t, slices.DeleteFunc(cases(), func(c lab.Case) bool { return c.Timing != lab.Cycles }))
+	casetest.InstructionsPerOp(t, slices.DeleteFunc(cases(1), func(c lab.Case) bool { return c.Timing != lab.Cycles }))
+}
+
+func TestEveryCPUIsMeasuredOnce(t *testing.T) {
+	for cpus, want := range map[int][]string{1: {"1", "2", "all"}, 2: {"1", "2"}, 6: {"1", "2", "all"}, 8: {"1", "2", "8"}, 64: {"1", "2", "all"}} {
+		var got []string
+		for _, c := range cases(cpus) {
+			if rest, threads, _ := lab.Cut(c.Name, "threads"); rest == "Counter/by=add" && !c.Full {
+				got = append(got, threads)
+			} else if threads == "all" && c.Full && c.Skip == "" {
+				t.Errorf("on %d CPUs, --full measures %s as well", cpus, c.Name)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("on %d CPUs the threads are %v, want %v", cpus, got, want)
+		}
+	}
 }
 
 func TestALostCountIsReported(t *testing.T) {

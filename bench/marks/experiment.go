@@ -28,7 +28,10 @@ func Experiment() lab.Experiment {
 		Name:   "marks",
 		Title:  "A trace ring without fences",
 		Lesson: lesson, Quoted: quoted,
-		Code:   []lab.Excerpt{{File: "internal/core/markring/ring.go", Names: []string{"Ring.Record", "slot"}}},
+		Code: []lab.Excerpt{
+			{File: "bench/marks/variants.go", Names: []string{"linkVolatile"}},
+			{File: "internal/core/markring/ring.go", Names: []string{"Ring.Record"}},
+		},
 		Cases:  cases(),
 		Claims: claims(),
 		Parts: []lab.Part{
@@ -37,7 +40,8 @@ func Experiment() lab.Experiment {
 			{Label: "fences on the three fields", Case: volatileCase, Minus: volatileIndexCase},
 		},
 		Plots: []lab.Plot{
-			{Title: "One link, by kind of store and layout", Cases: `^Marks/op=link/|^MarksLayout/`},
+			{Title: "One link with no fence, with one and with four", Cases: `^Marks/op=link/`},
+			{Title: "One link, in Java's layout and in one slot", Cases: `^MarksLayout/|^` + releaseCase},
 			{Title: "The nine operations", Cases: `^Marks/.*/mode=release$`},
 			{Title: "Link, as the ring grows", Cases: `^MarksCapacity/`, X: "marks", XLabel: "marks in the ring", LogX: true, BytesPerX: 32},
 		},

@@ -40,6 +40,7 @@ func Experiment() lab.Experiment {
 			{Label: "the handle and its adapter", Case: dispatchName("adapter", "volatile"), Minus: ladderName("volatile", 0)},
 		},
 		Plots: []lab.Plot{
+			{Title: "One store of each kind, and the empty loop", Cases: `^Store/.*/linger=0$`},
 			{Title: "Four kinds of store, with more and more work between them", Cases: `^Store/`, X: "linger", XLabel: "steps of work between stores", LogY: true},
 			{Title: "Three full fences", Cases: `^StoreFence/`},
 			{Title: "Reaching the store", Cases: `^StoreDispatch/`},

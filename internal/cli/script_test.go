@@ -18,6 +18,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"fencebench": func() { os.Exit(Main(bench.Experiments())) },
 		"toy":        func() { os.Exit(Main(toyExperiments)) },
+		"course":     func() { os.Exit(Main(toyExperiments[:1])) },
 	})
 }
 

@@ -37,7 +37,7 @@ func (r *Report) Sides(e Experiment, i int) document.Document {
 	labels := shortNames(names)
 	var rows []costRow
 	for _, side := range [][]string{c.Slow, c.Fast} {
-		if len(side) > 1 && (c.Bound == lab.AtLeast || c.Bound == lab.AtMost) {
+		if len(side) > 1 && hasTwoSides(c) {
 			rows = append(rows, costRow{meanLabel(labels[:len(side)]), side})
 		} else {
 			for j := range side {
@@ -64,14 +64,19 @@ func meanLabel(names []string) string {
 
 // Summary lays out, in about a screen, each lesson's main finding in the first run and how far to trust it.
 func (r *Report) Summary() document.Document {
-	t := document.Table{Columns: []document.Column{
-		{Title: "Lesson and main finding", Width: 48}, {Title: "Here (95%)", Width: 21}, {Title: "Published Java run", Width: 27},
-	}}
+	t := document.Table{Columns: []document.Column{{Title: "Lesson"}, {Title: "Main finding, with its ratio (95% interval)"}}}
 	for _, e := range r.Experiments {
-		if i := e.Main(); i >= 0 {
-			f := e.Findings[i]
-			t.Rows = append(t.Rows, slices.Concat([]document.Cell{{Text: fmt.Sprintf("%d. %s: %s", e.Number, e.Name, f.Claim)}},
-				f.Runs[0].cells(true), []document.Cell{{Text: cmp.Or(e.JavaFigure(i), absent)}}))
+		i := e.Main()
+		if i < 0 {
+			continue
+		}
+		j := e.Findings[i].Runs[0]
+		t.Add(fmt.Sprintf("%d. %s", e.Number, e.Name), e.Findings[i].Claim)
+		verdict := j.cells(true)[0]
+		verdict.Text += against(r.run(j.Run).source, e.Definition.Claims[i], j.Unit)
+		t.Rows = append(t.Rows, []document.Cell{{}, verdict})
+		if java := e.JavaFigure(i); java != "" {
+			t.Add("", "published Java run: "+java)
 		}
 	}
 	var d document.Document
@@ -80,6 +85,22 @@ func (r *Report) Summary() document.Document {
 	d.Append(r.Trust())
 	return d
 }
+
+// against gives the two costs behind a claim's ratio, or "" if it does not have just two.
+func against(run *results.Run, c lab.Claim, unit string) string {
+	if unit == "" || !hasTwoSides(c) {
+		return ""
+	}
+	slow, _ := costOf(run, unit, c.Slow...)
+	fast, _ := costOf(run, unit, c.Fast...)
+	text := fmt.Sprintf(": %s against %s %s", number(slow.Value), number(fast.Value), strings.TrimSuffix(unit, "/op"))
+	if slow.Nanos > 0 && fast.Nanos > 0 {
+		text += fmt.Sprintf(", %s against %s ns", number(slow.Nanos), number(fast.Nanos))
+	}
+	return text
+}
+
+func hasTwoSides(c lab.Claim) bool { return c.Bound == lab.AtLeast || c.Bound == lab.AtMost }
 
 // Trust says how much each run measured and decided, and what it warns of.
 func (r *Report) Trust() document.Document {

@@ -19,7 +19,7 @@ const MaxTime = 12 * time.Second
 // What each kind of step takes if there is time enough. When there is not, all shrink alike.
 const (
 	profileTime = 2 * time.Second
-	litmusTime  = 1200 * time.Millisecond
+	litmusTime  = 800 * time.Millisecond
 	cellTime    = 4 * time.Millisecond // for one cell of one heat map
 )
 
@@ -54,7 +54,7 @@ func (l *Lesson) steps(e lab.Experiment, run *results.Run) []step {
 	var steps []step
 	if e.Profile != "" {
 		steps = append(steps, step{l, "profile of " + e.Profile, profileTime, func(ctx context.Context, budget time.Duration) (err error) {
-			l.Profile, err = profile(ctx, e, run, budget*3/4) // the rest is for reading the samples
+			l.Profile, err = profile(ctx, e, run, budget*7/8) // the rest is for warming up and reading the samples
 			return err
 		}})
 	}
@@ -79,7 +79,7 @@ func (l *Lesson) steps(e lab.Experiment, run *results.Run) []step {
 
 // perform shares out the time that is left before each step, so that one step's overrun is borne by all the rest.
 func perform(ctx context.Context, steps []step, limit time.Duration, progress func(n, of int, what string)) {
-	planned := time.Now().Add(limit * 88 / 100)
+	planned := time.Now().Add(limit * 90 / 100)
 	// A step needs a moment to stop.
 	ctx, cancel := context.WithTimeout(ctx, limit*97/100)
 	defer cancel()

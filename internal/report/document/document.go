@@ -48,7 +48,6 @@ type Cell struct {
 type Column struct {
 	Title   string
 	Numeric bool
-	Width   int // the most that a terminal gives it, if set
 }
 
 // A Table has as many cells in each row as it has columns. The first column names the row.

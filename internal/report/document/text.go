@@ -88,9 +88,6 @@ func (t Table) widths() []int {
 		for _, row := range t.Rows {
 			widths[i] = max(widths[i], min(Width, text.StringWidth(plaintext.Line(row[i].Text))))
 		}
-		if c.Width > 0 {
-			widths[i] = min(widths[i], c.Width)
-		}
 		total += gap + widths[i]
 	}
 	for ; total > Width; total-- {

@@ -89,6 +89,7 @@ func TestInChromium(t *testing.T) {
 	run("answers", func(t tab) { testAnswers(t, one) })
 	for _, width := range []int64{320, 1920} {
 		run(fmt.Sprint("navigation/", width), func(t tab) { testNavigation(t, one, width) })
+		run(fmt.Sprint("trace/", width), func(t tab) { testTrace(t, one, width) })
 	}
 	for machines, page := range []string{one, two} {
 		run(fmt.Sprint("phone/", machines+1), func(t tab) { testNothingIsClipped(t, page, 320, "screen", 9) })
@@ -121,7 +122,7 @@ func testNavigation(t tab, page string, width int64) {
 				const nav = document.querySelector('nav').getBoundingClientRect(), title = document.querySelector(':target .kicker'), top = title.getBoundingClientRect().top
 				nav.top == 0 && nav.bottom <= top && top < 200 ? title.innerText : 'the menu is at ' + nav.top + ', and the title at ' + top
 			}`)
-			if !strings.HasPrefix(got, fmt.Sprintf("Lesson %d, %s", i+1, e.Name)) {
+			if !strings.HasPrefix(got, fmt.Sprintf("Lesson %d (%s)", i+1, e.Name)) {
 				t.Errorf("the link to %s in %s leads to: %s", e.Name, menu, got)
 			}
 		}
@@ -132,7 +133,7 @@ func testAnswers(t tab, page string) {
 	t.open(page, 1000, "screen")
 	for _, e := range bench.Experiments() {
 		fold := "#" + e.Name + " .answer"
-		if evaluate[bool](t, `!document.querySelector(%q)`, fold) { // PENDING
+		if !strings.Contains(e.Lesson, "## Answer") { // PENDING
 			continue
 		}
 		before := t.visible(fold + " p")
@@ -142,6 +143,33 @@ func testAnswers(t tab, page string) {
 		if before || !clicked || t.visible(fold+" p") {
 			t.Errorf("%s: the answer should be hidden, open on a click and close on Enter", e.Name)
 		}
+	}
+}
+
+func testTrace(t tab, page string, width int64) {
+	const current = "#store :checked + label + .step"
+	want := func(action, state string) {
+		t.Helper()
+		got := evaluate[string](t, `[...document.querySelectorAll('.step')].filter(e => e.checkVisibility()).map(e => e.innerText).join().replace(/\s+/g, ' ')`)
+		if !strings.HasPrefix(got, action) || !strings.Contains(got, state) || strings.Count(got, "Step") != 1 {
+			t.Fatalf("the trace shows %q, want %q and %q", got, action, state)
+		}
+	}
+	next := chromedp.Click(chromedp.CSS(current + " .next"))
+	t.open(page, width, "screen")
+	want("Step 0", "P0's store buffer nothing P1's store buffer nothing Memory, which both threads see x=0 y=0")
+	t.do(next)
+	want("Step 1: P0 puts x=1", "P0's store buffer x=1 P1's store buffer nothing Memory, which both threads see x=0 y=0")
+	t.do(chromedp.KeyEvent(kb.ArrowRight), next)
+	want("Step 3: P0 loads y=0", "Loaded: rax=0")
+	t.do(chromedp.Click(chromedp.CSS(current + " .back")))
+	want("Step 2", "P0's store buffer x=1 P1's store buffer y=1")
+	t.do(chromedp.Click(chromedp.CSS(`.trace > label[for="step-5"]`)), next)
+	want("Step 6", "P0's store buffer nothing P1's store buffer nothing Memory, which both threads see x=1 y=1")
+
+	t.open(page, 718, "print")
+	if t.visible(".trace") || !t.visible(".paper table") {
+		t.Error("paper should have the whole trace as a table")
 	}
 }
 

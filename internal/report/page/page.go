@@ -46,6 +46,7 @@ func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error
 		figures[i] = r.Figures(e)
 	}
 	c, styles := course{Report: r}, chart.NewStyles(figures)
+	shown := map[string]bool{}
 	for i, e := range r.Experiments {
 		s, err := newSection(r, e, figures[i], styles)
 		if err == nil {
@@ -55,6 +56,7 @@ func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error
 			return fmt.Errorf("%s: %w", e.Name, err)
 		}
 		s.addEvidence(r, byRun)
+		s.introduceTests(shown)
 		c.Lessons = append(c.Lessons, s)
 	}
 	return layout.Execute(w, c)

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/fencebench/fencebench/internal/inspect/evidence"
+	"github.com/fencebench/fencebench/internal/inspect/litmus"
+	"github.com/fencebench/fencebench/internal/inspect/litmus/tso"
 	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/chart"
@@ -25,6 +27,14 @@ type section struct {
 	Sweeps                     []sweep
 	Code, Instructions, Litmus document.Document
 	Missing                    []string
+	Repeats                    bool // whether earlier lessons have shown all its litmus tests
+	Trace                      *trace
+}
+
+// A trace is stepped through on a screen, and is a table on paper.
+type trace struct {
+	tso.Trace
+	Table document.Document
 }
 
 type finding struct {
@@ -148,6 +158,18 @@ func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File)
 	}
 	for _, c := range code {
 		s.Code.Code("// " + c.File + "\n\n" + c.Source)
+	}
+}
+
+// introduceTests adds the lesson's litmus tests to those shown. The first lesson on store buffering gets its trace.
+func (s *section) introduceTests(shown map[string]bool) {
+	s.Repeats = true
+	for _, name := range s.Definition.Litmus {
+		if name == "store-buffering" && !shown[name] {
+			s.Trace = &trace{Trace: litmus.StoreBufferingTrace()}
+			s.Trace.Table.Table(litmusdoc.TraceTable(s.Trace.Trace))
+		}
+		s.Repeats, shown[name] = s.Repeats && shown[name], true
 	}
 }
 
