@@ -15,7 +15,8 @@ lint:
 	for module in $(MODULES); do (cd $$module && $(LINT) run && go build ./... && go vet ./...) || exit 1; done
 
 generate:
-	go generate ./asm
+	go generate ./asm ./varhandle
+	go run golang.org/x/tools/cmd/goimports@v0.53.0 -w bench/bench.go
 	go run ./internal/cmd/generate
 
 build:
