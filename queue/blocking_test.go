@@ -3,6 +3,8 @@ package queue_test
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -34,10 +36,10 @@ func asleep(t *testing.T, nap time.Duration, call func() error) (finish func() e
 	}
 }
 
-// forEachNap runs test with sleeps that end before, among and after the sleeper's own timers.
+// forEachNap runs test in a bubble, after no sleep and after a long one.
 func forEachNap(t *testing.T, name string, test func(*testing.T, *queue.Queue[int], time.Duration)) {
 	t.Run(name, func(t *testing.T) {
-		for _, nap := range []time.Duration{0, 10 * time.Millisecond, time.Hour} {
+		for _, nap := range []time.Duration{0, time.Hour} {
 			synctest.Test(t, func(t *testing.T) { test(t, newQueue[int](t, 1), nap) })
 		}
 	})
@@ -48,6 +50,7 @@ func TestEveryAdditionWakesTake(t *testing.T) {
 		"Offer":      func(q *queue.Queue[int], v int) { q.Offer(v) },
 		"OfferBatch": func(q *queue.Queue[int], v int) { q.OfferBatch([]int{v}) },
 		"Put":        func(q *queue.Queue[int], v int) { _ = q.Put(context.Background(), v) },
+		"PutBatch":   func(q *queue.Queue[int], v int) { _, _ = q.PutBatch(context.Background(), []int{v}) },
 	} {
 		forEachNap(t, name, func(t *testing.T, q *queue.Queue[int], nap time.Duration) {
 			for want := 1; want <= 3; want++ {
@@ -67,6 +70,11 @@ func TestEveryRemovalWakesPut(t *testing.T) {
 		"Poll":      func(q *queue.Queue[int]) int { v, _ := q.Poll(); return v },
 		"PollBatch": func(q *queue.Queue[int]) int { var v [1]int; q.PollBatch(v[:]); return v[0] },
 		"Take":      func(q *queue.Queue[int]) int { v, _ := q.Take(context.Background()); return v },
+		"TakeBatch": func(q *queue.Queue[int]) int {
+			var v [1]int
+			_, _ = q.TakeBatch(context.Background(), v[:])
+			return v[0]
+		},
 	} {
 		forEachNap(t, name, func(t *testing.T, q *queue.Queue[int], nap time.Duration) {
 			q.Offer(1)
@@ -127,4 +135,74 @@ func TestDeadlineEndsTheWaitOnTime(t *testing.T) {
 			t.Errorf("Take returned %v after %v", err, took)
 		}
 	})
+}
+
+func TestBatchesWait(t *testing.T) {
+	forEachNap(t, "PutBatch", func(t *testing.T, q *queue.Queue[int], nap time.Duration) {
+		ctx, cancel := context.WithCancel(t.Context())
+		var added int
+		finish := asleep(t, nap, func() (err error) { added, err = q.PutBatch(ctx, []int{1, 2, 3, 4, 5}); return err })
+		first, _ := q.Take(ctx)
+		second, _ := q.Take(ctx)
+		synctest.Wait()
+		cancel()
+		err := finish()
+		q.Close()
+		got := slices.AppendSeq([]int{first, second}, q.All(t.Context()))
+		if added != 3 || !errors.Is(err, context.Canceled) || !slices.Equal(got, []int{1, 2, 3}) {
+			t.Errorf("PutBatch = %d, %v, and %v arrived", added, err, got)
+		}
+	})
+	forEachNap(t, "TakeBatch", func(t *testing.T, _ *queue.Queue[int], nap time.Duration) {
+		q, dst, n := newQueue[int](t, 4), make([]int, 3), 0
+		finish := asleep(t, nap, func() (err error) { n, err = q.TakeBatch(t.Context(), dst); return err })
+		q.OfferBatch([]int{1, 2, 3, 4})
+		if err := finish(); err != nil || !slices.Equal(dst[:n], []int{1, 2, 3}) || q.Len() != 1 {
+			t.Errorf("TakeBatch gave %v, %v, and left %d", dst[:n], err, q.Len())
+		}
+	})
+}
+
+func TestAllEnds(t *testing.T) {
+	forEachNap(t, "cancelled", func(t *testing.T, q *queue.Queue[int], nap time.Duration) {
+		ctx, cancel := context.WithCancel(t.Context())
+		var got []int
+		q.Offer(1)
+		finish := asleep(t, nap, func() error { got = slices.Collect(q.All(ctx)); return nil })
+		cancel()
+		if _ = finish(); !slices.Equal(got, []int{1}) || q.Drained() {
+			t.Errorf("got %v, and Drained = %t", got, q.Drained())
+		}
+	})
+	t.Run("by break", func(t *testing.T) {
+		q := newQueue[int](t, 4)
+		q.OfferBatch([]int{1, 2, 3})
+		q.Close()
+		for range q.All(t.Context()) {
+			break
+		}
+		if rest := slices.Collect(q.All(t.Context())); !slices.Equal(rest, []int{2, 3}) || !q.Drained() {
+			t.Errorf("%v were left, and then Drained = %t", rest, q.Drained())
+		}
+	})
+}
+
+func TestTheZeroQueueNamesNew(t *testing.T) {
+	var q queue.Queue[int]
+	ctx, batch := t.Context(), []int{1}
+	_, take := q.Take(ctx)
+	_, putBatch := q.PutBatch(ctx, batch)
+	_, takeBatch := q.TakeBatch(ctx, batch)
+	for i, err := range []error{q.Put(ctx, 1), take, putBatch, takeBatch} {
+		if err == nil || !strings.Contains(err.Error(), "queue.New") {
+			t.Errorf("call %d returned %v", i, err)
+		}
+	}
+	_, polled := q.Poll()
+	if polled || q.Offer(1) || q.OfferBatch(batch)+q.PollBatch(batch)+q.Len()+q.Cap()+len(slices.Collect(q.All(ctx))) != 0 {
+		t.Error("the zero Queue has room or an element")
+	}
+	if q.Close(); !q.Drained() {
+		t.Error("the zero Queue is not drained after Close")
+	}
 }

@@ -1,34 +1,42 @@
 // Package queue provides a bounded queue from one goroutine to another.
 //
+// # When to use it
+//
+// Use it between two stages of a pipeline that pass millions of small elements a second, and give
+// it room for hundreds of them or more. Use a channel if there are several producers or consumers,
+// or if you need select. Two producers or two consumers at once corrupt the queue; the race
+// detector reports them.
+//
+// A loop that retries Offer or Poll needs a CPU for each side. Put and Take work anywhere, and
+// every mix of the single, batch and blocking calls is allowed.
+//
 // # Design
 //
 // The queue is a ring with two indices, each written by one side and on a cache line of its
 // own. A side publishes its index with a release store from package varhandle, which on
 // x86-64 is a plain MOV where sync/atomic would add a full fence. Offer and Poll inline into
-// the caller's loop, and nothing allocates for an element.
+// the caller's loop.
 //
 // What remains is the cost of moving cache lines between cores. Each side therefore keeps a
-// copy of the other's index, and looks at the real one only when the copy runs out. That alone
-// collapses once one side catches up, because its looks slow the other side and so keep it
+// copy of the other's index, and reads the real one only when the copy runs out. That alone
+// collapses once one side catches up, because its reads slow the other side and so keep it
 // caught up. Here a side that finds only a short run of slots pauses, for a few microseconds
 // at most, to let the run grow. It never pauses for a single slot or for none, so a lone message
 // and a failed call are not delayed, and it all but stops pausing when pauses gain nothing.
 //
-// Put and Take spin briefly and then sleep. The sleeper raises a flag, and the other side loads
-// that flag after each release store. Without a fence the two can miss each other while that
-// store is still in its core's store buffer. So the sleeper also looks again after a
-// millisecond, and twice more, after which an idle queue uses no CPU. The fence that a channel
-// pays for on every element is paid here only for a sleep.
+// Put and Take park the goroutine, and the other side wakes it. No timer is involved, so an idle
+// queue uses no CPU. A wake-up that cannot be missed needs a fence on the waking side, so that
+// side fences while the other may park. After 4096 calls the fences stop. A goroutine that has to
+// park after that first turns them on again, with a barrier that reaches every thread: membarrier
+// on Linux, FlushProcessWriteBuffers on Windows, and otherwise a brief stop of the world.
 //
-// # When to use it
+// Under [testing/synctest], a goroutine that waits is durably blocked, and must be woken from its
+// own bubble. A queue may outlive a bubble.
 //
-// Use it between two stages of a pipeline that pass millions of small elements a second. Use a
-// channel if there are several producers or consumers, if you need select, or if the traffic
-// is light or goes back and forth one message at a time. Two producers or two consumers at once
-// corrupt the queue; the race detector reports them.
+// # Allocation
 //
-// A loop that retries Offer or Poll needs a CPU for each side. Put and Take work anywhere, and
-// every mix of the single, batch and blocking calls is allowed.
+// No call allocates for an element of up to 128 KiB. Go keeps any larger variable on the heap, so
+// move such elements with the batch calls, which copy from slice to slice, or queue pointers.
 //
 // # Memory model
 //

@@ -2,7 +2,6 @@ package queue_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log"
 
@@ -25,13 +24,7 @@ func Example() {
 		}
 	}()
 
-	for {
-		word, err := q.Take(ctx)
-		if errors.Is(err, queue.ErrClosed) {
-			break
-		} else if err != nil {
-			log.Fatal(err)
-		}
+	for word := range q.All(ctx) {
 		fmt.Println(word)
 	}
 	// Output:
@@ -56,8 +49,7 @@ func ExampleQueue_Offer() {
 	// 0 false
 }
 
-// Take waits for the first element of each batch and notices Close; PollBatch collects the rest.
-func ExampleQueue_PollBatch() {
+func ExampleQueue_TakeBatch() {
 	q, err := queue.New[int](5)
 	if err != nil {
 		log.Fatal(err)
@@ -67,11 +59,12 @@ func ExampleQueue_PollBatch() {
 
 	batch := make([]int, 3)
 	for {
-		if batch[0], err = q.Take(context.Background()); err != nil {
+		n, err := q.TakeBatch(context.Background(), batch)
+		if err != nil {
 			fmt.Println(err)
 			break
 		}
-		fmt.Println(batch[:1+q.PollBatch(batch[1:])])
+		fmt.Println(batch[:n])
 	}
 	// Output:
 	// 8 of 10 fit
@@ -79,4 +72,27 @@ func ExampleQueue_PollBatch() {
 	// [4 5 6]
 	// [7 8]
 	// queue: closed
+}
+
+// A consumer that polls tells an empty queue from a finished one with Drained.
+func ExampleQueue_Drained() {
+	q, err := queue.New[int](4)
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() {
+		q.OfferBatch([]int{1, 2, 3})
+		q.Close()
+	}()
+
+	sum := 0
+	for {
+		if v, ok := q.Poll(); ok {
+			sum += v
+		} else if q.Drained() {
+			break
+		}
+	}
+	fmt.Println(sum)
+	// Output: 6
 }

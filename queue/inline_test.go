@@ -26,17 +26,18 @@ func TestAUsersLoopHasNoFenceAndNoCallOnItsUsualPath(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, slowPath := range map[string]string{"produce": "lookAndOffer", "consume": "lookAndPoll"} {
+	for name, rare := range map[string]string{"produce": "finishOffer", "consume": "finishPoll"} {
 		loop := binary.Funcs(regexp.MustCompile(`^main\.` + name + `$`))[0].InLoops()
-		var calls []string
-		for _, in := range loop.Calls() {
-			calls = append(calls, in.Call[strings.LastIndex(in.Call, ".")+1:])
+		calls := loop.Calls()
+		if len(loop.Fences()) > 0 || len(calls) != 1 || !strings.HasSuffix(calls[0].Call, rare) {
+			t.Errorf("%s: want no fence, and only the rare call of %s:\n%s", name, rare, loop)
 		}
-		slices.Sort(calls)
-		stores := loop.Where(disasm.Inst.IsStore)
-		slotThenIndex := len(stores) == 2 && !stores[0].From("StoreRelease") && stores[1].From("StoreRelease")
-		if !slotThenIndex || len(loop.Fences()) > 0 || !slices.Equal(calls, []string{slowPath, "wake"}) {
-			t.Errorf("%s: want the slot's store, then the index's, no fence, and only two rare calls:\n%s", name, loop)
+		// The wake-ups are exact only if the compiler keeps this order.
+		slot := slices.IndexFunc(loop, func(in disasm.Inst) bool { return in.From(").slot") })
+		index := slices.IndexFunc(loop, func(in disasm.Inst) bool { return in.IsStore() && in.From("StoreRelease") })
+		waiter := slices.IndexFunc(loop, func(in disasm.Inst) bool { return in.Op == "MOV" && in.From("mayPark") })
+		if slot < 0 || index < slot || waiter < index || len(loop[index+1:].Where(disasm.Inst.IsStore)) > 0 {
+			t.Errorf("%s: want the slot, then the index's store, then the load of the waiter's state:\n%s", name, loop)
 		}
 	}
 }

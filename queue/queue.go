@@ -2,7 +2,9 @@ package queue
 
 import (
 	"context"
+	"iter"
 
+	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/internal/core/spsc"
 )
 
@@ -10,13 +12,14 @@ import (
 var ErrClosed = spsc.ErrClosed
 
 // A Queue is a bounded first-in, first-out queue from one goroutine to another.
-// Make one with [New], and do not copy it.
+// Make one with [New], and do not copy it. The zero Queue has no room: its blocking calls
+// return an error that says so.
 //
-// The producer calls Offer, OfferBatch, Put and Close. The consumer calls Poll, PollBatch and
-// Take. Any goroutine may call Len and Cap. A role may pass to another goroutine if the
-// hand-over is synchronised, and one goroutine may hold both.
+// The producer calls Offer, OfferBatch, Put, PutBatch and Close. The consumer calls Poll,
+// PollBatch, Take, TakeBatch, All and Drained. Any goroutine may call Len and Cap. A role may pass
+// to another goroutine if the hand-over is synchronised, and one goroutine may hold both.
 type Queue[T any] struct {
-	ring spsc.Ring[T, spsc.Release, spsc.Padded]
+	ring spsc.Ring[T, access.Release, spsc.Paced, spsc.Padded]
 }
 
 // The compiler can inline a function of varhandle into a package that does not import it only
@@ -60,6 +63,35 @@ func (q *Queue[T]) Put(ctx context.Context, v T) error { return q.ring.Put(ctx, 
 // It returns ctx.Err() if ctx is done, even if there is an element, and otherwise [ErrClosed]
 // if the queue is closed and empty. After an error, nothing has been removed.
 func (q *Queue[T]) Take(ctx context.Context) (T, error) { return q.ring.Take(ctx) }
+
+// PutBatch adds all of vs in order, and waits for room as often as it must. It returns how many
+// it added, which is less than len(vs) only with an error. The errors are those of [Queue.Put].
+func (q *Queue[T]) PutBatch(ctx context.Context, vs []T) (int, error) {
+	return q.ring.PutBatch(ctx, vs)
+}
+
+// TakeBatch moves the oldest n elements to dst[:n], as many as there are and fit, and returns n.
+// It waits for one if the queue is empty, unless dst is empty too. The errors are those of
+// [Queue.Take], and n is then 0.
+func (q *Queue[T]) TakeBatch(ctx context.Context, dst []T) (int, error) {
+	return q.ring.TakeBatch(ctx, dst)
+}
+
+// All takes and yields elements until Take would return an error: the queue is drained, or ctx is
+// done. [Queue.Drained] tells which. A loop that ends early leaves the other elements in the queue.
+func (q *Queue[T]) All(ctx context.Context) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for {
+			if v, err := q.ring.Take(ctx); err != nil || !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// Drained reports whether the queue is closed and empty, so that no element will ever come.
+// A consumer that polls asks this when Poll fails.
+func (q *Queue[T]) Drained() bool { return q.ring.Drained() }
 
 // Close ends the stream. Everything accepted before it is still delivered; then Take returns
 // [ErrClosed]. It belongs to the producer, as with a channel, and may be repeated.

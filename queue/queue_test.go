@@ -102,6 +102,7 @@ func TestOnlyQueuedElementsStayAlive(t *testing.T) {
 	for name, remove := range map[string]func(*queue.Queue[*object]){
 		"Poll":      func(q *queue.Queue[*object]) { q.Poll(); q.Poll() },
 		"PollBatch": func(q *queue.Queue[*object]) { q.PollBatch(make([]*object, 2)) },
+		"TakeBatch": func(q *queue.Queue[*object]) { _, _ = q.TakeBatch(t.Context(), make([]*object, 2)) },
 		"Take":      func(q *queue.Queue[*object]) { _, _ = q.Take(t.Context()); _, _ = q.Take(t.Context()) },
 	} {
 		q := newQueue[*object](t, 4)
@@ -130,8 +131,40 @@ func TestNoAllocation(t *testing.T) {
 		q.PollBatch(batch)
 		_ = q.Put(ctx, "b")
 		_, _ = q.Take(ctx)
+		_, _ = q.PutBatch(ctx, batch)
+		_, _ = q.TakeBatch(ctx, batch)
 	})
 	if allocs != 0 {
 		t.Errorf("%v allocations a round", allocs)
+	}
+}
+
+func TestSingleCallsAllocateNothingUpTo128KiB(t *testing.T) {
+	q, ctx := newQueue[[128 << 10]byte](t, 1), t.Context()
+	var v [128 << 10]byte
+	if allocs := testing.AllocsPerRun(10, func() {
+		q.Offer(v)
+		v, _ = q.Poll()
+		_ = q.Put(ctx, v)
+		v, _ = q.Take(ctx)
+	}); allocs != 0 {
+		t.Errorf("%v allocations a round", allocs)
+	}
+}
+
+func TestBatchesAllocateNothingAtAnySize(t *testing.T) {
+	type huge [1 << 20]byte
+	q, ctx, sent, received := newQueue[huge](t, 1), t.Context(), make([]huge, 4), make([]huge, 1)
+	go func() {
+		for ctx.Err() == nil {
+			_, _ = q.PutBatch(ctx, sent)
+		}
+	}()
+	if allocs := testing.AllocsPerRun(20, func() {
+		for range sent {
+			_, _ = q.TakeBatch(ctx, received)
+		}
+	}); allocs != 0 {
+		t.Errorf("%v allocations for %d elements", allocs, len(sent))
 	}
 }

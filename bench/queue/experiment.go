@@ -8,6 +8,7 @@ import (
 
 	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/bench/internal/queueload"
+	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/internal/core/spsc"
 	"github.com/fencebench/fencebench/internal/lab"
 )
@@ -27,7 +28,7 @@ func Experiment() lab.Experiment {
 		Code: []lab.Excerpt{
 			{File: "internal/core/spsc/cell.go", Names: []string{"cell.publish"}},
 			{File: "internal/core/spsc/ring.go", Names: []string{"Ring.Offer"}},
-			{File: "internal/core/spsc/side.go", Names: []string{"side.look"}},
+			{File: "internal/core/spsc/side.go", Names: []string{"side.refresh"}},
 		},
 		Cases:  cases(),
 		Claims: claims(),
@@ -123,50 +124,53 @@ type variant struct {
 	skip string
 }
 
-func (q variant) newCase(name string, byDefault bool, open func() lab.Workload) lab.Case {
-	return lab.Case{Name: name, Full: !byDefault, Skip: cmp.Or(needs.TwoCPUs(), q.skip), Timing: lab.Turns, Open: open}
+func (q variant) newCase(load queueload.Load, byDefault bool) lab.Case {
+	return q.gate(load.Case(q.name, q.open), byDefault)
+}
+
+// gate says when a case of the variant runs.
+func (q variant) gate(c lab.Case, byDefault bool) lab.Case {
+	c.Full, c.Skip = !byDefault, cmp.Or(needs.TwoCPUs(), q.skip)
+	return c
 }
 
 func cases() []lab.Case {
 	native := needs.NativeRelease()
 	var (
 		release   = variant{"release", queueload.Library, native}
-		volatile  = variant{"volatile", queueload.Ring[spsc.Volatile, spsc.Padded], ""}
+		volatile  = variant{"volatile", queueload.Ring[access.Volatile, spsc.Paced, spsc.Padded], ""}
 		channel   = variant{"channel", queueload.Channel, ""}
 		selecting = variant{"select", queueload.Select, ""}
 		blocking  = variant{"blocking", queueload.Blocking, native}
-		unpadded  = variant{"unpadded", queueload.Ring[spsc.Release, spsc.Unpadded], native}
-		eager     = variant{"eager", queueload.Ring[spsc.Eager, spsc.Padded], native}
-		uncached  = variant{"uncached", queueload.Ring[spsc.Uncached, spsc.Padded], native}
-		lookahead = variant{"lookahead", queueload.Lookahead[spsc.Release], native}
-		fenced    = variant{"lookaheadvolatile", queueload.Lookahead[spsc.Volatile], ""}
+		unpadded  = variant{"unpadded", queueload.Ring[access.Release, spsc.Paced, spsc.Unpadded], native}
+		eager     = variant{"eager", queueload.Ring[access.Release, spsc.Eager, spsc.Padded], native}
+		uncached  = variant{"uncached", queueload.Ring[access.Release, spsc.Uncached, spsc.Padded], native}
+		lookahead = variant{"lookahead", queueload.Lookahead[access.Release], native}
+		fenced    = variant{"lookaheadvolatile", queueload.Lookahead[access.Volatile], ""}
 	)
 
 	var all []lab.Case
 	for _, q := range []variant{release, volatile, channel, selecting, blocking, unpadded, eager, uncached, lookahead, fenced} {
-		all = append(all, q.newCase(caseName(q.name), q.name != "select",
-			queueload.Throughput(q.open, queueload.Capacity)))
+		all = append(all, q.newCase(queueload.Throughput(), q.name != "select"))
 	}
 	for _, size := range []int{4, 16, 64, 256, 4096} {
-		all = append(all, release.newCase(fmt.Sprintf("QueueBatch/size=%d", size), size == 256,
-			queueload.Throughput(queueload.Batches(size), queueload.Capacity)))
+		all = append(all, release.gate(queueload.BatchCase(size), size == 256))
 	}
 	for i, q := range []variant{release, blocking, channel, selecting, volatile, eager, lookahead} {
-		all = append(all, q.newCase("QueueRoundTrip/impl="+q.name, i < 3,
-			queueload.RoundTrip(q.open, queueload.Capacity)))
+		all = append(all, q.newCase(queueload.RoundTrip(), i < 3))
 	}
 	for i, q := range []variant{release, channel, eager, lookahead, blocking} {
 		for _, capacity := range []int{4, 64, 1024, 16384, 1 << 22} {
-			all = append(all, q.newCase(fmt.Sprintf("QueueCapacity/impl=%s/capacity=%d", q.name, capacity),
-				i < 2 && capacity == 64, queueload.Throughput(q.open, capacity)))
+			all = append(all, q.newCase(queueload.AtCapacity(capacity), i < 2 && capacity == 64))
 		}
 	}
 	for i, q := range []variant{release, eager, lookahead, channel, blocking} {
-		all = append(all,
-			q.newCase(slowName("producer", q.name), i < 2,
-				queueload.Throughput(queueload.SlowProducer(q.open), queueload.Capacity)),
-			q.newCase(slowName("consumer", q.name), i < 1,
-				queueload.Throughput(queueload.SlowConsumer(q.open), queueload.Capacity)))
+		all = append(all, q.newCase(queueload.SlowProducer(), i < 2), q.newCase(queueload.SlowConsumer(), i < 1))
+	}
+	for _, q := range []variant{release, eager, lookahead} {
+		for _, interval := range queueload.Intervals {
+			all = append(all, q.newCase(queueload.Delay(interval), false))
+		}
 	}
 	return all
 }

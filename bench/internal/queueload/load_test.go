@@ -2,9 +2,13 @@ package queueload
 
 import (
 	"testing"
+	"time"
 
+	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/testkit/asmtest"
+	"github.com/fencebench/fencebench/internal/testkit/casetest"
 )
 
 func TestASlowSideReallyMultiplies(t *testing.T) {
@@ -25,10 +29,44 @@ func TestASlowSideReallyMultiplies(t *testing.T) {
 	}
 }
 
+func TestASlowSideTakesMoreInstructions(t *testing.T) {
+	oneThread := func(name string, open func() Pipe) lab.Case {
+		return lab.Case{Name: name, Open: func() lab.Workload {
+			pipe := open()
+			return lab.Workload{Step: func(n int) { pipe.Send(0, n); pipe.Receive(0, n) }}
+		}}
+	}
+	perOp := casetest.InstructionsPerOp(t, []lab.Case{
+		oneThread("plain", func() Pipe { return Lookahead[access.Volatile](64) }),
+		oneThread("producer", func() Pipe { return &slowProducer{Pipe: Lookahead[access.Volatile](64)} }),
+		oneThread("consumer", func() Pipe { return &slowConsumer{Pipe: Lookahead[access.Volatile](64)} }),
+	})
+	for _, side := range []string{"producer", "consumer"} {
+		if extra := perOp[side] - perOp["plain"]; extra < 4*workSteps {
+			t.Errorf("a slow %s adds %v instructions an element, for %d steps of work", side, extra, workSteps)
+		}
+	}
+}
+
+func TestDelayIsThatOfTheMedianWindow(t *testing.T) {
+	var d Delays
+	for _, scale := range []time.Duration{1, 1000, 2} {
+		window := d.Extend(200)
+		for i := range window {
+			window[i] = scale * time.Duration(199-i)
+		}
+		d.EndTurn()
+	}
+	if got := d.Metrics(); got[MedianDelay] != 200 || got[TailDelay] != 396 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestEveryPipeNoticesAnElementOutOfOrder(t *testing.T) {
 	for name, open := range map[string]Opener{
-		"library": Library, "blocking": Blocking, "batches": Batches(4), "channel": Channel, "select": Select,
-		"slow producer": SlowProducer(Library), "slow consumer": SlowConsumer(Library),
+		"library": Library, "blocking": Blocking, "batches": inBatches(4), "channel": Channel, "select": Select,
+		"slow producer": func(n int) Pipe { return &slowProducer{Pipe: Library(n)} },
+		"slow consumer": func(n int) Pipe { return &slowConsumer{Pipe: Library(n)} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			pipe := open(16)

@@ -1,5 +1,5 @@
 // Package queueload is the work that every queue is timed on: one goroutine sends the
-// integers in order, another checks them, and neither backs off.
+// integers in order, and another checks them.
 package queueload
 
 // Capacity is that of the JCTools listing.
@@ -10,6 +10,13 @@ const Capacity = 262144
 type Pipe interface {
 	Send(first, end int) (failed int)
 	Receive(first, end int) (failed int)
+}
+
+// A Relay is a pipe whose calls block, so that it can join the stages of a pipeline.
+type Relay interface {
+	Pipe
+	// Forward moves n elements to the next pipe, which is of the same kind.
+	Forward(n int, next Pipe)
 }
 
 // An Opener makes an empty pipe.

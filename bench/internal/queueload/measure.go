@@ -1,51 +1,97 @@
 package queueload
 
-import "github.com/fencebench/fencebench/internal/lab"
+import (
+	"fmt"
+	"time"
 
-// Throughput returns a workload in which one op is one delivered element.
-func Throughput(open Opener, capacity int) func() lab.Workload {
-	return func() lab.Workload {
-		pipe := warm(open, capacity)
-		var offers, polls int
-		w := twoThreads(
-			func(first, end int) { offers += pipe.Send(first, end) },
-			func(first, end int) { polls += pipe.Receive(first, end) })
-		w.Metrics = func(ops int, _ float64) map[string]float64 {
-			return map[string]float64{
-				"failed-offers/op": float64(offers) / float64(ops),
-				"failed-polls/op":  float64(polls) / float64(ops),
-			}
+	"github.com/fencebench/fencebench/internal/lab"
+)
+
+// A Load is work that any queue can be given.
+type Load struct {
+	Name string        // of its cases, with %s for the queue's name
+	Unit string        // the metric that is its result, if that is not the time
+	Turn time.Duration // as in lab.Case
+	Open func(Opener) lab.Workload
+}
+
+// Case returns the load on one queue.
+func (l Load) Case(impl string, open Opener) lab.Case {
+	return lab.Case{Name: fmt.Sprintf(l.Name, impl), Timing: lab.Turns, Turn: l.Turn, Open: func() lab.Workload { return l.Open(open) }}
+}
+
+// Throughput is a load in which one op is one delivered element.
+func Throughput() Load { return throughput("Queue/impl=%s", Capacity) }
+
+// SmallCapacities are those at which the peers are measured too.
+var SmallCapacities = []int{64, 1024}
+
+// AtCapacity is Throughput on a queue of another size.
+func AtCapacity(capacity int) Load {
+	return throughput(fmt.Sprintf("QueueCapacity/impl=%%s/capacity=%d", capacity), capacity)
+}
+
+// BatchCase is Throughput on the public queue, driven by OfferBatch and PollBatch.
+func BatchCase(size int) lab.Case {
+	return throughput("QueueBatch/size=%s", Capacity).Case(fmt.Sprint(size), inBatches(size))
+}
+
+func throughput(name string, capacity int) Load {
+	return Load{Name: name, Open: func(open Opener) lab.Workload { return deliver(warm(open, capacity)) }}
+}
+
+func deliver(pipe Pipe) lab.Workload {
+	var offers, polls int
+	w := twoThreads(
+		func(first, end int) { offers += pipe.Send(first, end) },
+		func(first, end int) { polls += pipe.Receive(first, end) })
+	w.Metrics = func(ops int, _ float64) map[string]float64 {
+		return map[string]float64{
+			"failed-offers/op": float64(offers) / float64(ops),
+			"failed-polls/op":  float64(polls) / float64(ops),
 		}
-		return w
 	}
+	return w
 }
 
-// RoundTrip returns a workload in which one op is an element sent down one queue and
-// returned by another.
-func RoundTrip(open Opener, capacity int) func() lab.Workload {
-	return func() lab.Workload {
-		out, back := warm(open, capacity), warm(open, capacity)
-		return twoThreads(func(first, end int) {
-			for i := first; i < end; i++ {
-				out.Receive(i, i+1)
-				back.Send(i, i+1)
-			}
-		}, func(first, end int) {
-			for i := first; i < end; i++ {
-				out.Send(i, i+1)
-				back.Receive(i, i+1)
-			}
-		})
-	}
+// A roundTripper brings its own loops for [RoundTrip], as a pipe in another language must.
+type roundTripper interface {
+	Ping(back Pipe, first, end int)
+	Echo(back Pipe, first, end int)
 }
 
-// warm opens a pipe and runs one lap of it, so that no page fault is timed. It goes in
-// halves, because some rings keep one slot free.
+// RoundTrip is a load in which one op is an element sent down one queue and returned by another.
+func RoundTrip() Load { return Load{Name: "QueueRoundTrip/impl=%s", Open: roundTrip} }
+
+func roundTrip(open Opener) lab.Workload {
+	out, back := warm(open, Capacity), warm(open, Capacity)
+	if own, ok := out.(roundTripper); ok {
+		return twoThreads(
+			func(first, end int) { own.Echo(back, first, end) },
+			func(first, end int) { own.Ping(back, first, end) })
+	}
+	return twoThreads(func(first, end int) {
+		for i := first; i < end; i++ {
+			out.Receive(i, i+1)
+			back.Send(i, i+1)
+		}
+	}, func(first, end int) {
+		for i := first; i < end; i++ {
+			out.Send(i, i+1)
+			back.Receive(i, i+1)
+		}
+	})
+}
+
+// warm opens a pipe and passes elements through it for at least a lap, so that no page fault is
+// timed, nor the fences with which package queue starts. They go half a lap at a time, because
+// some rings keep one slot free.
 func warm(open Opener, capacity int) Pipe {
-	pipe := open(capacity)
-	for range 2 {
-		pipe.Send(0, capacity/2)
-		pipe.Receive(0, capacity/2)
+	const least = 8192
+	pipe, half := open(capacity), (capacity+1)/2
+	for passed := 0; passed < max(capacity, least); passed += half {
+		pipe.Send(0, half)
+		pipe.Receive(0, half)
 	}
 	return pipe
 }

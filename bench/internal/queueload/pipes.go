@@ -19,6 +19,20 @@ func (p library) Receive(first, end int) int {
 	return Receive(first, end, func() (int, bool) { return p.q.Poll() })
 }
 
+func (p library) Ping(back Pipe, first, end int) {
+	for i, back := first, back.(library); i < end; i++ {
+		Send(i, i+1, func(v int) bool { return p.q.Offer(v) })
+		Receive(i, i+1, func() (int, bool) { return back.q.Poll() })
+	}
+}
+
+func (p library) Echo(back Pipe, first, end int) {
+	for i, back := first, back.(library); i < end; i++ {
+		Receive(i, i+1, func() (int, bool) { return p.q.Poll() })
+		Send(i, i+1, func(v int) bool { return back.q.Offer(v) })
+	}
+}
+
 // Blocking opens the public queue, driven by Put and Take under a context that could be cancelled.
 func Blocking(capacity int) Pipe { return blocking{newQueue(capacity)} }
 
@@ -35,11 +49,19 @@ func (p blocking) Receive(first, end int) int {
 	})
 }
 
+func (p blocking) Forward(n int, next Pipe) {
+	to := next.(blocking).q
+	for range n {
+		v, _ := p.q.Take(cancellable)
+		_ = to.Put(cancellable, v) // the last stage checks what arrives
+	}
+}
+
 var cancellable, _ = context.WithCancel(context.Background())
 
-// Batches returns pipes on the public queue, driven by OfferBatch and PollBatch.
+// inBatches returns pipes on the public queue, driven by OfferBatch and PollBatch.
 // Every element is still written and checked.
-func Batches(size int) Opener {
+func inBatches(size int) Opener {
 	return func(capacity int) Pipe { return batches{newQueue(capacity), ownLines(size), ownLines(size)} }
 }
 
@@ -96,6 +118,13 @@ func (c channel) Send(first, end int) int {
 
 func (c channel) Receive(first, end int) int {
 	return Receive(first, end, func() (int, bool) { return <-c, true })
+}
+
+func (c channel) Forward(n int, next Pipe) {
+	to := next.(channel)
+	for range n {
+		to <- <-c
+	}
 }
 
 // Select opens a buffered channel, driven by selects that do not block.

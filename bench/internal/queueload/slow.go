@@ -1,17 +1,23 @@
 package queueload
 
+import "github.com/fencebench/fencebench/internal/lab"
+
 // workSteps is the length of the chain of multiplications that a slow side works through
 // for each element.
 const workSteps = 8
 
-// SlowProducer returns pipes whose producer works on each element, so that they run nearly empty.
-func SlowProducer(open Opener) Opener {
-	return func(capacity int) Pipe { return &slowProducer{Pipe: open(capacity)} }
+// SlowProducer is Throughput with a producer that works on each element, so the queue runs nearly empty.
+func SlowProducer() Load {
+	return Load{Name: "QueueSlow/side=producer/impl=%s", Open: func(open Opener) lab.Workload {
+		return deliver(&slowProducer{Pipe: warm(open, Capacity)})
+	}}
 }
 
-// SlowConsumer returns pipes whose consumer works on each element, so that they run nearly full.
-func SlowConsumer(open Opener) Opener {
-	return func(capacity int) Pipe { return &slowConsumer{Pipe: open(capacity)} }
+// SlowConsumer is Throughput with a consumer that works on each element, so the queue runs nearly full.
+func SlowConsumer() Load {
+	return Load{Name: "QueueSlow/side=consumer/impl=%s", Open: func(open Opener) lab.Workload {
+		return deliver(&slowConsumer{Pipe: warm(open, Capacity)})
+	}}
 }
 
 type (

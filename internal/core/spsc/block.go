@@ -3,33 +3,43 @@ package spsc
 import (
 	"context"
 	"errors"
+	"unsafe"
 )
 
 // ErrClosed is package queue's ErrClosed.
 var ErrClosed = errors.New("queue: closed")
 
+var errZero = errors.New("queue: a zero Queue has no slots; make one with queue.New")
+
 // Put adds v, and waits for room if there is none.
-func (r *Ring[T, M, P]) Put(ctx context.Context, v T) (err error) {
+func (r *Ring[T, M, R, P]) Put(ctx context.Context, v T) (err error) {
 	inlineBlocking(func() {
-		if err = ctx.Err(); err != nil {
+		if err = ctx.Err(); err != nil || r.Offer(v) {
 			return
 		}
-		if !r.Offer(v) {
-			err = r.waitAndPut(ctx, v)
+		if r.pending == nil {
+			err = errZero
+			return
 		}
+		*r.pending = v
+		err = r.putPending(ctx)
 	})
 	return
 }
 
 // Take removes the oldest element, and waits for one if there is none.
-func (r *Ring[T, M, P]) Take(ctx context.Context) (v T, err error) {
+func (r *Ring[T, M, R, P]) Take(ctx context.Context) (v T, err error) {
 	inlineBlocking(func() {
 		if err = ctx.Err(); err != nil {
 			return
 		}
 		var ok bool
-		if v, ok = r.Poll(); !ok {
-			v, err = r.waitAndTake(ctx)
+		if v, ok = r.Poll(); ok {
+			return
+		}
+		if err = r.awaitTaken(ctx); err == nil {
+			v = *r.taken
+			zero(r.taken)
 		}
 	})
 	return
@@ -38,52 +48,138 @@ func (r *Ring[T, M, P]) Take(ctx context.Context) (v T, err error) {
 // inlineBlocking is a second [inline]. The compiler would take one within itself for recursion.
 func inlineBlocking(body func()) { body() }
 
-func (r *Ring[T, M, P]) waitAndPut(ctx context.Context, v T) error {
+// PutBatch adds all of vs, and waits for room as often as it must.
+func (r *Ring[T, M, R, P]) PutBatch(ctx context.Context, vs []T) (n int, err error) {
 	for {
-		if err := ctx.Err(); err != nil {
-			return err
+		if err := r.refusal(ctx, r.isClosed()); err != nil {
+			return n, err
 		}
-		if r.Offer(v) {
-			return nil
+		if n += r.OfferBatch(vs[n:]); n == len(vs) {
+			return n, nil
 		}
-		if r.isClosed() {
-			return ErrClosed
+		*r.pending = vs[n]
+		if err := r.putPending(ctx); err != nil {
+			return n, err
 		}
-		r.await(ctx, &r.producer, &r.putter, len(r.slots))
+		if n++; n == len(vs) {
+			return n, nil
+		}
 	}
 }
 
-func (r *Ring[T, M, P]) waitAndTake(ctx context.Context) (T, error) {
-	for {
-		if err := ctx.Err(); err != nil {
-			return *new(T), err
-		}
-		if v, ok := r.Poll(); ok {
-			return v, nil
-		}
-		// The last elements may have arrived between the Poll and the Close.
-		if r.isClosed() && r.Len() == 0 {
-			return *new(T), ErrClosed
-		}
-		r.await(ctx, &r.consumer, &r.taker, 0)
+// TakeBatch moves the oldest elements to dst, and waits for one if there is none.
+func (r *Ring[T, M, R, P]) TakeBatch(ctx context.Context, dst []T) (int, error) {
+	if err := r.refusal(ctx, r.Drained()); err != nil || len(dst) == 0 {
+		return 0, err
 	}
+	if n := r.PollBatch(dst); n > 0 {
+		return n, nil
+	}
+	if err := r.awaitTaken(ctx); err != nil {
+		return 0, err
+	}
+	dst[0] = *r.taken
+	zero(r.taken)
+	return 1 + r.PollBatch(dst[1:]), nil
+}
+
+// refusal returns the reason why a blocking call must end, if there is one.
+func (r *Ring[T, M, R, P]) refusal(ctx context.Context, ended bool) error {
+	switch err := ctx.Err(); {
+	case err != nil:
+		return err
+	case r.slots == nil:
+		return errZero
+	case ended:
+		return ErrClosed
+	}
+	return nil
+}
+
+// putPending waits until *r.pending has been added, by this goroutine or by the consumer.
+func (r *Ring[T, M, R, P]) putPending(ctx context.Context) (err error) {
+	for !r.putter.wait(ctx, &r.head, r.producer.index-r.capacity, &r.closed) {
+		if err = r.refusal(ctx, r.isClosed()); err != nil || r.OfferBatch(unsafe.Slice(r.pending, 1)) > 0 {
+			break
+		}
+	}
+	zero(r.pending)
+	return err
+}
+
+// awaitTaken waits until an element has been moved to *r.taken, by this goroutine or by the producer.
+func (r *Ring[T, M, R, P]) awaitTaken(ctx context.Context) error {
+	if r.slots == nil {
+		return errZero
+	}
+	for !r.taker.wait(ctx, &r.tail, r.consumer.index, &r.closed) {
+		if err := r.refusal(ctx, r.Drained()); err != nil || r.PollBatch(unsafe.Slice(r.taken, 1)) > 0 {
+			return err
+		}
+	}
+	return nil
+}
+
+// serveTaker wakes a consumer that the producer has claimed. The producer first
+// finishes its Take for it, as a channel's sender does for a waiting receiver. That frees a slot,
+// so a ring of one slot passes three elements for each two switches of goroutine, and not one.
+//
+//go:noinline
+func (r *Ring[T, M, R, P]) serveTaker() {
+	r.putter.allowParking()
+	w := &r.taker
+	w.unpark(w.ctx.Err() == nil && r.moveToTaken())
+}
+
+// servePutter is serveTaker the other way round: the consumer finishes a parked Put.
+//
+//go:noinline
+func (r *Ring[T, M, R, P]) servePutter() {
+	r.taker.allowParking()
+	w := &r.putter
+	w.unpark(w.ctx.Err() == nil && r.moveFromPending())
+}
+
+// moveToTaken is Poll for a producer that holds both roles, and so knows both indices.
+func (r *Ring[T, M, R, P]) moveToTaken() bool {
+	head := r.consumer.index
+	if head == r.producer.index {
+		return false
+	}
+	slot := r.slot(head)
+	*r.taken = *slot
+	zero(slot)
+	r.consumer.advance(&r.head, head+1, fences[M]())
+	r.shareIndices()
+	return true
+}
+
+// moveFromPending is Offer for a consumer that holds both roles.
+func (r *Ring[T, M, R, P]) moveFromPending() bool {
+	tail := r.producer.index
+	if tail-r.consumer.index >= r.capacity || r.isClosed() {
+		return false
+	}
+	*r.slot(tail) = *r.pending
+	r.producer.advance(&r.tail, tail+1, fences[M]())
+	r.shareIndices()
+	return true
+}
+
+func (r *Ring[T, M, R, P]) shareIndices() {
+	r.consumer.limit, r.producer.limit = r.producer.index, r.consumer.index+r.capacity
 }
 
 // Close refuses further elements.
-func (r *Ring[T, M, P]) Close() {
-	r.producer.limit = r.tail.loadOwn() // sends every later offer to lookForRoom
+func (r *Ring[T, M, R, P]) Close() {
+	r.producer.limit = r.producer.index // sends every later offer to findRoom
 	r.closed.publish(1, true)
-	r.taker.wakeIfAsleep()
-	r.putter.wakeIfAsleep()
+	r.taker.interrupt()
+	r.putter.interrupt()
 }
 
-func (r *Ring[T, M, P]) isClosed() bool { return r.closed.loadAcquire() != 0 }
+func (r *Ring[T, M, R, P]) isClosed() bool { return r.closed.loadAcquire() != 0 }
 
-// await waits until the ring's length is no longer stuck, the ring is closed or ctx is done.
-// It may return early.
-func (r *Ring[T, M, P]) await(ctx context.Context, own *side, bed *sleeper, stuck int) {
-	ready := func() bool { return r.Len() != stuck || r.isClosed() }
-	if !own.spinner.spin(ready) {
-		bed.sleep(ctx, ready)
-	}
-}
+// Drained reports whether the ring is closed and empty. It asks in that order, because the
+// last elements may arrive just before the Close.
+func (r *Ring[T, M, R, P]) Drained() bool { return r.isClosed() && r.Len() == 0 }

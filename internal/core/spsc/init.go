@@ -11,8 +11,8 @@ import (
 const maxBytes = 1 << (26 + bits.UintSize/16)
 
 // Init prepares a zero Ring for capacity elements, rounded up to a power of two.
-func (r *Ring[T, M, P]) Init(capacity int) error {
-	size := max(unsafe.Sizeof(*new(T)), 1)
+func (r *Ring[T, M, R, P]) Init(capacity int) error {
+	size := max(unsafe.Sizeof(r.slots[0]), 1)
 	n, err := roundCapacity(capacity, size)
 	if err != nil {
 		return err
@@ -21,9 +21,11 @@ func (r *Ring[T, M, P]) Init(capacity int) error {
 	margin := int(unsafe.Sizeof(*new(P)) / size)
 	r.slots = make([]T, margin+n+margin)[margin:][:n:n]
 	r.mask = uint64(n - 1)
-	r.putter.init()
-	r.taker.init()
-	if paces[M]() {
+	r.capacity = uint64(n)
+	r.pending, r.taken = new(T), new(T)
+	r.putter.state.Store(fencedRun)
+	r.taker.state.Store(fencedRun)
+	if paces[R]() {
 		r.producer.run = uint64(min(fullRun, n/2))
 		r.consumer.run = r.producer.run
 	}

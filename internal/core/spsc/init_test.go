@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"unsafe"
+
+	"github.com/fencebench/fencebench/internal/core/access"
 )
 
 func TestCapacityLimitIsExact(t *testing.T) {
@@ -21,14 +23,14 @@ func TestCapacityLimitIsExact(t *testing.T) {
 }
 
 func TestOnlyThePaddedRingKeepsItsWritersApart(t *testing.T) {
-	var r Ring[int, Release, Padded]
+	var r Ring[int, access.Release, Paced, Padded]
 	end := uintptr(0)
 	for _, field := range [][2]uintptr{
-		{unsafe.Offsetof(r.slots), unsafe.Offsetof(r.taker) + unsafe.Sizeof(r.taker) - unsafe.Offsetof(r.slots)},
+		{unsafe.Offsetof(r.slots), unsafe.Offsetof(r.closed) + unsafe.Sizeof(r.closed) - unsafe.Offsetof(r.slots)},
 		{unsafe.Offsetof(r.tail), unsafe.Sizeof(r.tail)},
 		{unsafe.Offsetof(r.head), unsafe.Sizeof(r.head)},
-		{unsafe.Offsetof(r.producer), unsafe.Sizeof(r.producer)},
-		{unsafe.Offsetof(r.consumer), unsafe.Sizeof(r.consumer)},
+		{unsafe.Offsetof(r.producer), unsafe.Offsetof(r.taken) + unsafe.Sizeof(r.taken) - unsafe.Offsetof(r.producer)},
+		{unsafe.Offsetof(r.consumer), unsafe.Offsetof(r.pending) + unsafe.Sizeof(r.pending) - unsafe.Offsetof(r.consumer)},
 		{unsafe.Sizeof(r), 0},
 	} {
 		if field[0] < end+128 {
@@ -36,7 +38,7 @@ func TestOnlyThePaddedRingKeepsItsWritersApart(t *testing.T) {
 		}
 		end = field[0] + field[1]
 	}
-	var u Ring[int, Release, Unpadded]
+	var u Ring[int, access.Release, Paced, Unpadded]
 	if gap := unsafe.Offsetof(u.head) - unsafe.Offsetof(u.tail); gap != 8 {
 		t.Errorf("the unpadded indices are %d bytes apart", gap)
 	}

@@ -1,12 +1,14 @@
 package spsc
 
+import "github.com/fencebench/fencebench/internal/core/access"
+
 // maxStride is JCTools' default for how far the producer looks ahead.
 const maxStride = 4096
 
 // Lookahead is the algorithm of JCTools' SpscArrayQueue, for comparison. An empty slot holds
 // zero, so neither side reads the other's index, and each call makes two ordered stores.
-// It carries any int but -1. Its modes are [Release] and [Volatile].
-type Lookahead[M Mode] struct {
+// It carries any int but -1. M is access.Release or access.Volatile.
+type Lookahead[M access.Mode] struct {
 	_      Padded
 	slots  []cell
 	mask   uint64
@@ -20,7 +22,7 @@ type Lookahead[M Mode] struct {
 }
 
 // NewLookahead returns an empty queue. The capacity must be a power of two, and at least 4.
-func NewLookahead[M Mode](capacity int) *Lookahead[M] {
+func NewLookahead[M access.Mode](capacity int) *Lookahead[M] {
 	n := uint64(capacity)
 	return &Lookahead[M]{slots: make([]cell, n), mask: n - 1, stride: min(n/4, maxStride)}
 }

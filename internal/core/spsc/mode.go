@@ -1,26 +1,31 @@
 package spsc
 
-// A Mode selects the library's algorithm, or one that differs from it by a single step.
-// The types differ in length because a test of length folds to a constant, where a method
-// of a type parameter would be an indirect call.
-type Mode interface {
-	Release | Volatile | Eager | Uncached
-}
+import (
+	"unsafe"
 
-type (
-	// Release is the library's algorithm.
-	Release [1]byte
-	// Volatile is Release with a full fence in every store of an index.
-	Volatile [2]byte
-	// Eager is Release without pacing: a side that runs out looks at the other's index at once.
-	Eager [3]byte
-	// Uncached is Eager without the cached index: every call looks.
-	Uncached [4]byte
+	"github.com/fencebench/fencebench/internal/core/access"
 )
 
-func fences[M Mode]() bool { return len(*new(M)) == len(Volatile{}) }
-func paces[M Mode]() bool  { return len(*new(M)) < len(Eager{}) }
-func caches[M Mode]() bool { return len(*new(M)) != len(Uncached{}) }
+// fences folds to a constant. It stands in for access.Store, which would not inline into a
+// package that does not import access.
+func fences[M access.Mode]() bool { return unsafe.Sizeof(*new(M)) == unsafe.Sizeof(access.Volatile{}) }
+
+// A Refresh says when a side reads the other side's index. The types differ in length because
+// a test of length folds to a constant, where a method of a type parameter would be an indirect call.
+type Refresh interface{ Paced | Eager | Uncached }
+
+type (
+	// Paced is the library's way: a side reads the index when its cached copy runs out,
+	// and pauses if that gave it only a few slots.
+	Paced [1]byte
+	// Eager is Paced without the pause.
+	Eager [2]byte
+	// Uncached keeps no copy: every call reads the index.
+	Uncached [3]byte
+)
+
+func paces[R Refresh]() bool  { return len(*new(R)) == len(Paced{}) }
+func caches[R Refresh]() bool { return len(*new(R)) != len(Uncached{}) }
 
 // A Padding is the gap between fields that different cores write.
 type Padding interface{ Padded | Unpadded }

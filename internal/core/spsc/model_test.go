@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/fencebench/fencebench/internal/core/access"
 )
 
 func TestMain(m *testing.M) {
@@ -17,21 +19,21 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func newRing[M Mode, P Padding](t rapid.TB, capacity int, start uint64) *Ring[int, M, P] {
-	r := new(Ring[int, M, P])
+func newRing[M access.Mode, R Refresh, P Padding](t rapid.TB, capacity int, start uint64) *Ring[int, M, R, P] {
+	r := new(Ring[int, M, R, P])
 	if err := r.Init(capacity); err != nil {
 		t.Fatal(err)
 	}
-	r.head.publish(start, true)
-	r.tail.publish(start, true)
+	r.consumer.advance(&r.head, start, true)
+	r.producer.advance(&r.tail, start, true)
 	r.producer.limit, r.consumer.limit = start, start
 	return r
 }
 
 // behavesLikeASlice starts the indices shortly before a point at which some integer type wraps.
-func behavesLikeASlice[M Mode, P Padding](t *rapid.T) {
+func behavesLikeASlice[M access.Mode, R Refresh, P Padding](t *rapid.T) {
 	edge := rapid.SampledFrom([]uint64{math.MaxUint64, math.MaxInt64, math.MaxUint32, math.MaxInt32}).Draw(t, "edge")
-	r := newRing[M, P](t, rapid.IntRange(1, 17).Draw(t, "capacity"), edge-rapid.Uint64Range(0, 20).Draw(t, "short"))
+	r := newRing[M, R, P](t, rapid.IntRange(1, 17).Draw(t, "capacity"), edge-rapid.Uint64Range(0, 20).Draw(t, "short"))
 	var queued []int
 	closed := false
 	room := func() int {
@@ -90,6 +92,28 @@ func behavesLikeASlice[M Mode, P Padding](t *rapid.T) {
 			}
 			remove(1, []int{v}[:count[err == nil]])
 		},
+		"PutBatch": func(t *rapid.T) {
+			vs := rapid.SliceOfN(rapid.Int(), 0, 5).Draw(t, "vs")
+			if room() < len(vs) && !closed {
+				t.Skip("would block")
+			}
+			n, err := r.PutBatch(context.Background(), vs)
+			if errors.Is(err, ErrClosed) != closed {
+				t.Fatalf("PutBatch returned %v", err)
+			}
+			add(vs, n)
+		},
+		"TakeBatch": func(t *rapid.T) {
+			dst := make([]int, rapid.IntRange(0, 40).Draw(t, "room"))
+			if len(queued) == 0 && len(dst) > 0 && !closed {
+				t.Skip("would block")
+			}
+			n, err := r.TakeBatch(context.Background(), dst)
+			if errors.Is(err, ErrClosed) != (closed && len(queued) == 0) {
+				t.Fatalf("TakeBatch returned %v", err)
+			}
+			remove(len(dst), dst[:n])
+		},
 		"Close": func(t *rapid.T) {
 			if rapid.IntRange(0, 9).Draw(t, "dice") == 5 {
 				r.Close()
@@ -97,25 +121,25 @@ func behavesLikeASlice[M Mode, P Padding](t *rapid.T) {
 			}
 		},
 		"": func(t *rapid.T) {
-			if r.Len() != len(queued) {
-				t.Fatalf("Len = %d, want %d", r.Len(), len(queued))
+			if r.Len() != len(queued) || r.Drained() != (closed && len(queued) == 0) {
+				t.Fatalf("Len = %d and Drained = %t with %d queued", r.Len(), r.Drained(), len(queued))
 			}
 		},
 	})
 }
 
 func TestEveryVariantBehavesLikeASliceAcrossWrapAround(t *testing.T) {
-	t.Run("release", rapid.MakeCheck(behavesLikeASlice[Release, Padded]))
-	t.Run("volatile", rapid.MakeCheck(behavesLikeASlice[Volatile, Padded]))
-	t.Run("eager", rapid.MakeCheck(behavesLikeASlice[Eager, Padded]))
-	t.Run("uncached", rapid.MakeCheck(behavesLikeASlice[Uncached, Padded]))
-	t.Run("unpadded", rapid.MakeCheck(behavesLikeASlice[Release, Unpadded]))
+	t.Run("release", rapid.MakeCheck(behavesLikeASlice[access.Release, Paced, Padded]))
+	t.Run("volatile", rapid.MakeCheck(behavesLikeASlice[access.Volatile, Paced, Padded]))
+	t.Run("eager", rapid.MakeCheck(behavesLikeASlice[access.Release, Eager, Padded]))
+	t.Run("uncached", rapid.MakeCheck(behavesLikeASlice[access.Release, Uncached, Padded]))
+	t.Run("unpadded", rapid.MakeCheck(behavesLikeASlice[access.Release, Paced, Unpadded]))
 }
 
 func TestLookaheadKeepsOrderAndCapacity(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		capacity := 4 << rapid.IntRange(0, 3).Draw(t, "shift")
-		q, head, tail := NewLookahead[Release](capacity), 0, 0
+		q, head, tail := NewLookahead[access.Release](capacity), 0, 0
 		for _, burst := range rapid.SliceOf(rapid.IntRange(-40, 40)).Draw(t, "bursts") {
 			for range burst {
 				if ok := q.Offer(tail); ok != (tail-head < capacity) {

@@ -1,77 +1,138 @@
-// Package spsc is the core of package queue: a ring for one producer and one consumer,
-// written once over a [Mode] and a [Padding] so that the benchmarks can undo its design
-// one step at a time. Package queue documents the behaviour of each method.
+// Package spsc is the core of package queue: a ring buffer for one producer and one consumer.
+// It is written once over a store mode, a [Refresh] and a [Padding], so that the benchmarks can
+// undo its design one step at a time. Package queue documents the behaviour of each method.
 package spsc
 
-import "unsafe"
+import (
+	"unsafe"
 
-// A Ring holds the elements from the consumer's index up to the producer's. Both indices
-// count for ever and may wrap, so only their difference has a meaning.
-type Ring[T any, M Mode, P Padding] struct {
+	"github.com/fencebench/fencebench/internal/core/access"
+)
+
+// A Ring holds the elements from the consumer's index, head, up to the producer's, tail. Both
+// count for ever and may wrap, so only their difference has a meaning. M is access.Release or
+// access.Volatile.
+//
+// Each box below has cache lines of its own, so a side's usual call touches no line that the
+// other side has written, except that of the slot.
+//
+//	                            written by           read by
+//	┌───────────────────────┐
+//	│ slots, mask, closed   │   Init and Close       both sides
+//	├───────────────────────┤
+//	│ tail                  │   the producer         the consumer, when its limit runs out
+//	├───────────────────────┤
+//	│ head                  │   the consumer         the producer, when its limit runs out
+//	├───────────────────────┤
+//	│ producer.limit, taker │   the producer (*)     the producer
+//	├───────────────────────┤
+//	│ consumer.limit, putter│   the consumer (*)     the consumer
+//	└───────────────────────┘   (*) and the other side, when it parks
+//
+//	          head      consumer.limit    tail         producer.limit
+//	           ↓              ↓            ↓                 ↓
+//	slots  ··· │ known full   │ full       │ known empty     │ empty ···
+type Ring[T any, M access.Mode, R Refresh, P Padding] struct {
 	_ P
 
-	// Both sides read these on every call, and seldom write them.
-	slots  []T
-	mask   uint64
-	closed cell
-	putter sleeper
-	taker  sleeper
-	_      P
+	slots    []T
+	mask     uint64
+	capacity uint64
+	closed   cell
+	_        P
 
-	tail cell // the producer writes it; the consumer seldom reads it
+	tail cell
 	_    P
-	head cell // the consumer writes it; the producer seldom reads it
+	head cell
 	_    P
 
 	producer side
+	taker    waiter // where the consumer parks
+	taken    *T     // the element that was removed for a parked consumer
 	_        P
 	consumer side
+	putter   waiter // where the producer parks
+	pending  *T     // the element that a parked producer wants to add
 	_        P
 }
 
 // Offer adds v unless the ring is full or closed.
-func (r *Ring[T, M, P]) Offer(v T) (ok bool) {
+func (r *Ring[T, M, R, P]) Offer(v T) (ok bool) {
 	inline(func() {
-		if !caches[M]() {
-			r.lookForRoom()
+		if !caches[R]() {
+			r.findRoom()
 		}
-		tail := r.tail.loadOwn()
-		if int64(r.producer.limit-tail) <= 0 {
-			ok = r.lookAndOffer(v)
-			return
+		added := false
+		if tail := r.producer.index; tail != r.producer.limit {
+			*r.slot(tail) = v
+			r.producer.advance(&r.tail, tail+1, fences[M]())
+			if !r.taker.mayPark() {
+				ok = true
+				return
+			}
+			added = true
 		}
-		*r.slot(tail) = v
-		r.tail.publish(tail+1, fences[M]())
-		r.taker.wakeIfAsleep()
-		ok = true
+		ok = r.finishOffer(v, added)
 	})
 	return ok
 }
 
 // Poll removes the oldest element, if there is one.
-func (r *Ring[T, M, P]) Poll() (v T, ok bool) {
+func (r *Ring[T, M, R, P]) Poll() (v T, ok bool) {
 	inline(func() {
-		if !caches[M]() {
-			r.lookForElements()
+		if !caches[R]() {
+			r.findElements()
 		}
-		head := r.head.loadOwn()
-		if head == r.consumer.limit {
-			v, ok = r.lookAndPoll()
-			return
-		}
-		// Even a slot without pointers is cleared. The write moves its cache line to this
-		// core whole, which costs the producer less on the next lap than a shared line does.
-		slot := r.slot(head)
-		v, *slot = *slot, *new(T)
-		r.head.publish(head+1, fences[M]())
-		if !r.putter.isAsleep() { // a return of its own saves the usual path a jump
+		if head := r.consumer.index; head != r.consumer.limit {
+			slot := r.slot(head)
+			v = *slot
+			zero(slot)
+			r.consumer.advance(&r.head, head+1, fences[M]())
 			ok = true
-			return
+			if !r.putter.mayPark() {
+				return
+			}
 		}
-		r.putter.wake()
-		ok = true
+		v, ok = r.finishPoll(v, ok)
 	})
 	return
+}
+
+// finishOffer is all that is rare in Offer. With only one call in it, the caller's loop saves
+// its registers around that call alone, and not in every turn.
+//
+//go:noinline
+func (r *Ring[T, M, R, P]) finishOffer(v T, added bool) bool {
+	if !added {
+		if !caches[R]() || !r.findRoom() {
+			return false
+		}
+		*r.slot(r.producer.index) = v
+		r.producer.advance(&r.tail, r.producer.index+1, fences[M]())
+	}
+	if r.taker.mayPark() && r.taker.claim() {
+		r.serveTaker()
+	}
+	return true
+}
+
+// finishPoll is all that is rare in Poll.
+//
+//go:noinline
+func (r *Ring[T, M, R, P]) finishPoll(v T, removed bool) (T, bool) {
+	if !removed {
+		if !caches[R]() || !r.findElements() {
+			return v, false
+		}
+		slot := r.slot(r.consumer.index)
+		v = *slot
+		zero(slot)
+		r.consumer.advance(&r.head, r.consumer.index+1, fences[M]())
+	}
+	if r.putter.mayPark() && r.putter.claim() {
+		r.servePutter()
+	}
+	return v, true
 }
 
 // inline calls body. Offer and Poll are over the compiler's inlining budget, but a function
@@ -79,81 +140,77 @@ func (r *Ring[T, M, P]) Poll() (v T, ok bool) {
 // into the caller's loop.
 func inline(body func()) { body() }
 
-//go:noinline
-func (r *Ring[T, M, P]) lookAndOffer(v T) bool { return caches[M]() && r.lookForRoom() && r.Offer(v) }
-
-//go:noinline
-func (r *Ring[T, M, P]) lookAndPoll() (v T, ok bool) {
-	if caches[M]() && r.lookForElements() {
-		return r.Poll()
-	}
-	return v, false
+// findRoom refreshes the producer's limit, and reports whether a slot is free.
+func (r *Ring[T, M, R, P]) findRoom() bool {
+	return !r.isClosed() && r.producer.refresh(&r.head, r.capacity)
 }
 
-func (r *Ring[T, M, P]) lookForRoom() bool {
-	return !r.isClosed() && r.producer.look(&r.head, uint64(len(r.slots)), r.tail.loadOwn())
-}
-
-func (r *Ring[T, M, P]) lookForElements() bool {
-	return r.consumer.look(&r.tail, 0, r.head.loadOwn())
-}
+// findElements refreshes the consumer's limit, and reports whether a slot is full.
+func (r *Ring[T, M, R, P]) findElements() bool { return r.consumer.refresh(&r.tail, 0) }
 
 // slot is &r.slots[index&r.mask] without the bounds check.
-func (r *Ring[T, M, P]) slot(index uint64) *T {
+func (r *Ring[T, M, R, P]) slot(index uint64) *T {
 	offset := uintptr(index&r.mask) * unsafe.Sizeof(r.slots[0])
 	return (*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(r.slots)), offset))
 }
 
-// OfferBatch adds as many of vs as fit, and returns how many.
-func (r *Ring[T, M, P]) OfferBatch(vs []T) int {
-	tail := r.tail.loadOwn()
-	if int(r.producer.limit-tail) < len(vs) {
-		r.lookForRoom()
+// zero clears *p. A large zero value would be allocated, and a small one is a few stores.
+func zero[T any](p *T) {
+	if unsafe.Sizeof(*p) > 1024 {
+		clear(unsafe.Slice(p, 1))
+	} else {
+		*p = *new(T)
 	}
-	n := min(int(r.producer.limit-tail), len(vs))
-	if n <= 0 {
+}
+
+// OfferBatch adds as many of vs as fit, and returns how many.
+func (r *Ring[T, M, R, P]) OfferBatch(vs []T) int {
+	tail := r.producer.index
+	if int(r.producer.limit-tail) < len(vs) && !r.findRoom() {
 		return 0
 	}
+	n := min(int(r.producer.limit-tail), len(vs))
 	first, second := r.span(tail, n)
 	copy(second, vs[copy(first, vs):])
-	r.tail.publish(tail+uint64(n), fences[M]())
-	r.taker.wakeIfAsleep()
+	r.producer.advance(&r.tail, tail+uint64(n), fences[M]())
+	if r.taker.mayPark() && r.taker.claim() {
+		r.serveTaker()
+	}
 	return n
 }
 
 // PollBatch moves the oldest elements to dst, as many as there are and fit, and returns how many.
-func (r *Ring[T, M, P]) PollBatch(dst []T) int {
-	head := r.head.loadOwn()
-	if int(r.consumer.limit-head) < len(dst) {
-		r.lookForElements()
-	}
-	n := min(int(r.consumer.limit-head), len(dst))
-	if n == 0 {
+func (r *Ring[T, M, R, P]) PollBatch(dst []T) int {
+	head := r.consumer.index
+	if int(r.consumer.limit-head) < len(dst) && !r.findElements() {
 		return 0
 	}
+	n := min(int(r.consumer.limit-head), len(dst))
 	first, second := r.span(head, n)
 	copy(dst[copy(dst, first):], second)
 	clear(first)
 	clear(second)
-	r.head.publish(head+uint64(n), fences[M]())
-	r.putter.wakeIfAsleep()
+	r.consumer.advance(&r.head, head+uint64(n), fences[M]())
+	if r.putter.mayPark() && r.putter.claim() {
+		r.servePutter()
+	}
 	return n
 }
 
 // span returns n slots from index on: those before the end of the array, and those that wrap.
-func (r *Ring[T, M, P]) span(index uint64, n int) (first, second []T) {
+func (r *Ring[T, M, R, P]) span(index uint64, n int) (first, second []T) {
 	first = r.slots[index&r.mask:]
 	first = first[:min(n, len(first))]
 	return first, r.slots[:n-len(first)]
 }
 
 // Len estimates the number of elements.
-func (r *Ring[T, M, P]) Len() int {
+func (r *Ring[T, M, R, P]) Len() int {
 	// In this order the difference is never negative, but both sides may move between the loads.
 	head := r.head.loadAcquire()
 	tail := r.tail.loadAcquire()
-	return int(min(tail-head, uint64(len(r.slots))))
+	return int(min(tail-head, r.capacity))
 }
 
 // Cap returns the number of elements that fit.
-func (r *Ring[T, M, P]) Cap() int { return len(r.slots) }
+func (r *Ring[T, M, R, P]) Cap() int { return int(r.capacity) }

@@ -1,0 +1,5 @@
+//go:build !linux && !windows
+
+package spsc
+
+func systemBarrier() bool { return false }

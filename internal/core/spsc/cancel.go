@@ -1,0 +1,76 @@
+package spsc
+
+import (
+	"context"
+	"runtime"
+	"time"
+	"weak"
+)
+
+// watchAfter is the number of waits under one context after which a watch is cheaper than selects.
+const watchAfter = 256
+
+// A cancellation is what a waiter knows of the context that it waits under.
+//
+// To park in a select on two channels takes nearly twice as long as to park on one. So a waiter
+// that keeps coming back with one context has that context interrupt it, and selects no more.
+type cancellation struct {
+	ctx     context.Context
+	done    <-chan struct{} // of the latest wait's context
+	waits   int             // in a row with that context and outside a bubble, up to watchAfter
+	watch   *watch          // on that context, or nil
+	unbound bool            // the waiter's channel exists, and belongs to no bubble
+}
+
+// A watch is a call of [context.AfterFunc] that interrupts a waiter.
+type watch struct {
+	stop    func() bool
+	cleanup runtime.Cleanup
+}
+
+// follow readies the waiter to park under a context that is new, or not yet watched.
+//
+// Under testing/synctest, a goroutine counts as blocked only on a channel of its own bubble, and
+// to use that channel outside the bubble is fatal. So a wait in a bubble gets a channel to itself.
+func (w *waiter) follow(ctx context.Context) {
+	if done := ctx.Done(); done != w.done {
+		if w.watch != nil {
+			w.watch.stop()
+			w.watch.cleanup.Stop()
+		}
+		w.done, w.waits, w.watch = done, 0, nil
+	}
+	w.ctx = ctx
+	bubble := inBubble()
+	if bubble || !w.unbound {
+		w.wake, w.unbound, w.waits = make(chan struct{}, 1), !bubble, 0
+	}
+	if w.waits++; w.waits == watchAfter && w.done != nil {
+		w.watch = newWatch(ctx, w)
+	}
+}
+
+// newWatch holds the waiter weakly, so that a context does not keep a ring alive. A ring that is
+// collected takes its watch off the context. That cleanup holds the watch weakly too, because
+// the context's values may lead back to the ring.
+func newWatch(ctx context.Context, w *waiter) *watch {
+	self, target := new(watch), weak.Make(w)
+	self.stop = context.AfterFunc(ctx, func() {
+		if w := target.Value(); w != nil {
+			w.interrupt()
+		}
+		runtime.KeepAlive(self) // the context keeps the watch, for the cleanup to find
+	})
+	self.cleanup = runtime.AddCleanup(w, func(p weak.Pointer[watch]) {
+		if self := p.Value(); self != nil {
+			self.stop()
+		}
+	}, weak.Make(self))
+	return self
+}
+
+// inBubble reports whether the caller runs under testing/synctest, whose clock has no monotonic reading.
+func inBubble() bool {
+	now := time.Now()
+	return now == now.Round(0) //nolint:staticcheck // Equal would ignore the monotonic reading
+}
