@@ -6,7 +6,7 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := . asm/gen bench/peers
 MAVEN := mvn --batch-mode --quiet --file bench/java/pom.xml
 
-.PHONY: test lint generate build peers peers-build openblas java java-all java-tools dist
+.PHONY: test lint generate build peers peers-build rtrb openblas java java-all java-tools dist
 
 test:
 	go test ./...
@@ -29,6 +29,19 @@ peers: peers-build
 
 include bench/peers/blas.mk
 
+CARGO := $(shell command -v cargo)
+PEER_TAGS := $(if $(CARGO),rtrb)
+
+# Go does not notice a change in the Rust library, so the old binary must go.
+peers-build: rtrb
+rtrb:
+ifdef CARGO
+	cargo build --quiet --release --locked --manifest-path bench/peers/rtrb/Cargo.toml --target-dir build/rtrb
+	@rm -f build/peers
+else
+	@echo "rtrb is skipped: put Rust's cargo on PATH." >&2
+endif
+
 java: java-tools build
 	$(MAVEN) package
 	go run ./internal/cmd/versus $(ARGS) bench/java/target/benchmarks.jar
@@ -42,6 +55,7 @@ java-tools:
 	@javac --release 17 -version >/dev/null 2>&1 || { echo "A JDK 17 or later is missing: put its java and javac on PATH." >&2; exit 1; }
 	@command -v mvn >/dev/null || { echo "Maven is missing: put mvn on PATH." >&2; exit 1; }
 
+# The docs link to the source, so each archive holds it beside the binary.
 dist:
 	@command -v zip >/dev/null || { echo "zip is missing: the Windows archives need it." >&2; exit 1; }
 	rm -rf dist
@@ -49,7 +63,7 @@ dist:
 		os=$${platform%/*}; arch=$${platform#*/}; name=fencebench-$(VERSION)-$$os-$$arch; echo $$name; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
 			-ldflags "-X github.com/fencebench/fencebench/internal/measure/host.version=$(VERSION)" .; \
-		cp -R README.md LICENSE docs dist/$$name/; \
+		git archive HEAD | tar -x -C dist/$$name; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \
 	done

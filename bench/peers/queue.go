@@ -1,100 +1,123 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
-	workiva "github.com/Workiva/go-datastructures/queue"
-	"github.com/puzpuzpuz/xsync/v4"
-
-	"github.com/fencebench/fencebench/bench"
+	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/bench/internal/queueload"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
+// A way is one queue, driven in one way. A peer has a way for each back-off that its documentation
+// or its own benchmarks use, and a claim is against the fastest of them.
+type way struct {
+	impl string
+	open queueload.Opener
+	skip string
+}
+
+// A queueTable gathers cases and claims.
+type queueTable struct{ lab.Experiment }
+
 func queueExperiment() lab.Experiment {
-	var (
-		release  = []string{"Queue/impl=release"}
-		blocking = []string{"Queue/impl=blocking"}
-		batches  = []string{"QueueBatch/size=256"}
-		channels = []string{"Queue/impl=channel", "Queue/impl=select"}
-		slow     = "QueueSlow/side=producer/impl="
-		trip     = "QueueRoundTrip/impl="
-	)
-	e := lab.Experiment{Name: "queue", Title: "queue.Queue against a channel, xsync and Workiva's ring"}
+	t := queueTable{lab.Experiment{Name: "queue", Title: "queue.Queue against a channel, xsync, Workiva's ring and Rust's rtrb"}}
+	t.addPolling()
+	t.addPipelines()
+	t.addIdle()
+	return t.Experiment
+}
 
-	ours := slices.Concat(release, blocking, batches, channels,
-		[]string{slow + "release", slow + "channel", trip + "release", trip + "channel"})
-	var needsTwoCPUs string
-	for _, c := range lab.AllCases(bench.Experiments()) {
-		if slices.Contains(ours, c.Name) {
-			c.Full = false
-			e.Cases = append(e.Cases, c)
+// add adds a case for each way, unless it is there already, and returns the names.
+func (t *queueTable) add(load queueload.Load, ways ...way) (names []string) {
+	for _, w := range ways {
+		c := load.Case(w.impl, w.open)
+		c.Skip = cmp.Or(needs.TwoCPUs(), w.skip)
+		if !slices.ContainsFunc(t.Cases, func(other lab.Case) bool { return other.Name == c.Name }) {
+			t.Cases = append(t.Cases, c)
 		}
-		if c.Name == channels[0] {
-			needsTwoCPUs = c.Skip
-		}
+		names = append(names, c.Name)
 	}
-	for _, peer := range []struct {
-		name string
-		open queueload.Opener
-	}{{"xsync", openXsync}, {"workiva", openWorkiva}} {
-		e.Cases = append(e.Cases,
-			lab.Case{Name: "Queue/impl=" + peer.name, Skip: needsTwoCPUs,
-				Timing: lab.Turns, Open: queueload.Throughput(peer.open, queueload.Capacity)},
-			lab.Case{Name: slow + peer.name, Skip: needsTwoCPUs,
-				Timing: lab.Turns, Open: queueload.Throughput(queueload.SlowProducer(peer.open), queueload.Capacity)},
-			lab.Case{Name: trip + peer.name, Skip: needsTwoCPUs,
-				Timing: lab.Turns, Open: queueload.RoundTrip(peer.open, queueload.Capacity)})
-	}
-
-	// Each claim is against the fastest of its peers.
-	beats := func(statement string, fast, peers []string, threshold float64) lab.Claim {
-		return lab.Claim{Statement: statement, Fast: fast, Slow: peers, Bound: lab.AllAtLeast, Threshold: threshold}
-	}
-	e.Claims = []lab.Claim{
-		beats("Offer and Poll beat a channel", release, channels, 10),
-		beats("Offer and Poll beat xsync", release, []string{"Queue/impl=xsync"}, 8),
-		beats("Offer and Poll beat Workiva's ring", release, []string{"Queue/impl=workiva"}, lab.DefaultThreshold),
-		beats("Batches of 256 beat a channel", batches, channels, 25),
-		beats("Put and Take beat a channel", blocking, channels, 5),
-		beats("Nearly empty, Offer and Poll beat every peer", []string{slow + "release"},
-			[]string{slow + "channel", slow + "xsync", slow + "workiva"}, lab.DefaultThreshold),
-	}
-	return e
+	return names
 }
 
-func openXsync(capacity int) queueload.Pipe { return xsyncPipe{xsync.NewSPSCQueue[int](capacity)} }
-
-type xsyncPipe struct{ q *xsync.SPSCQueue[int] }
-
-func (p xsyncPipe) Send(first, end int) int {
-	return queueload.Send(first, end, func(v int) bool { return p.q.TryEnqueue(v) })
-}
-
-func (p xsyncPipe) Receive(first, end int) int {
-	return queueload.Receive(first, end, func() (int, bool) { return p.q.TryDequeue() })
-}
-
-func openWorkiva(capacity int) queueload.Pipe {
-	return workivaPipe{workiva.NewRingBuffer(uint64(capacity))}
-}
-
-// A workivaPipe carries only the low byte of each integer. The ring holds interface values,
-// and a larger one would be allocated.
-type workivaPipe struct{ q *workiva.RingBuffer }
-
-func (p workivaPipe) Send(first, end int) int {
-	return queueload.Send(first, end, func(v int) bool {
-		ok, _ := p.q.Offer(uint8(v))
-		return ok
+// beats claims that ours is at least threshold times as good as the best of theirs.
+func (t *queueTable) beats(statement string, load queueload.Load, ours way, theirs []way, threshold float64) {
+	t.Claims = append(t.Claims, lab.Claim{
+		Statement: statement, Fast: t.add(load, ours), Slow: t.add(load, theirs...),
+		Bound: lab.AllAtLeast, Threshold: threshold, Unit: load.Unit,
 	})
 }
 
-// Receive waits inside Get, because the ring has no call that fails at once when it is empty.
-func (p workivaPipe) Receive(first, end int) int {
-	for i := first; i < end; i++ {
-		v, _ := p.q.Get()
-		queueload.Check(int(v.(uint8)), int(uint8(i)))
+func (t *queueTable) addPolling() {
+	var (
+		release  = way{"release", queueload.Library, needs.NativeRelease()}
+		blocking = way{"blocking", queueload.Blocking, needs.NativeRelease()}
+		channels = []way{{"channel", queueload.Channel, ""}, {"select", queueload.Select, ""}}
+		xsync    = []way{{"xsync", openXsync, ""}, {"xsyncyield", openXsyncYielding, ""}}
+		workiva  = []way{{"workiva", openWorkiva, ""}, {"workivaput", openWorkivaBlocking, ""}}
+		rtrb     = []way{
+			{"rtrb", openRtrb(retryAtOnce), withoutRtrb},
+			{"rtrbspin", openRtrb(spinHint), withoutRtrb},
+			{"rtrbyield", openRtrb(yieldThread), withoutRtrb},
+		}
+		inGo  = slices.Concat(channels[:1], xsync, workiva)
+		large = queueload.Throughput()
+	)
+	t.beats("Offer and Poll beat a channel", large, release, channels, 10)
+	t.beats("Offer and Poll beat xsync", large, release, xsync, 8)
+	t.beats("Offer and Poll beat Workiva's ring", large, release, workiva, lab.DefaultThreshold)
+	t.beats("Put and Take beat a channel", large, blocking, channels, 5)
+	batch := queueload.BatchCase(256)
+	batch.Skip = cmp.Or(needs.TwoCPUs(), release.skip)
+	t.Cases = append(t.Cases, batch)
+	t.Claims = append(t.Claims, lab.Claim{
+		Statement: "Batches of 256 beat a channel",
+		Fast:      []string{batch.Name}, Slow: t.add(large, channels...), Bound: lab.AllAtLeast, Threshold: 25,
+	})
+	t.beats("Nearly empty, Offer and Poll beat every peer in Go", queueload.SlowProducer(), release, inGo, lab.DefaultThreshold)
+
+	const speed = "Offer and Poll are faster than rtrb at capacity %d"
+	for _, capacity := range queueload.SmallCapacities {
+		t.beats(fmt.Sprintf(speed, capacity), queueload.AtCapacity(capacity), release, rtrb, 1)
 	}
-	return 0
+	t.beats(fmt.Sprintf(speed, queueload.Capacity), large, release, rtrb, 2)
+
+	const nearly = 1 / 1.1 // ours may take a tenth longer
+	t.beats("A round trip is nearly as quick as rtrb's", queueload.RoundTrip(), release, rtrb, nearly)
+	t.add(queueload.RoundTrip(), inGo...)
+	for _, interval := range queueload.Intervals {
+		t.beats(fmt.Sprintf("With an element every %v, the 99th percentile of delay is nearly as short as rtrb's", interval),
+			queueload.Delay(interval), release, rtrb, nearly)
+	}
+}
+
+// addPipelines sets Put and Take, under a context that could be cancelled, against a channel's
+// plain send and receive, which could not.
+func (t *queueTable) addPipelines() {
+	mean := lab.Claim{Statement: "Put and Take beat a channel in pipelines, as a geometric mean", Threshold: 2}
+	for _, procs := range []int{1, 2} {
+		for _, s := range shapes {
+			for _, capacity := range []int{1, 16, 256, 4096} {
+				t.beats(fmt.Sprintf("Put and Take keep up with a channel: %s, capacity %d, GOMAXPROCS %d", s.label, capacity, procs),
+					pipelines(capacity, s, procs), way{"blocking", queueload.Blocking, ""}, []way{{"channel", queueload.Channel, ""}}, 0.9)
+				claim := t.Claims[len(t.Claims)-1]
+				mean.Fast, mean.Slow = append(mean.Fast, claim.Fast...), append(mean.Slow, claim.Slow...)
+			}
+		}
+	}
+	t.Claims = append(t.Claims, mean)
+}
+
+func (t *queueTable) addIdle() {
+	names := t.add(idle(), way{"blocking", queueload.Blocking, withoutProcessCPU}, way{"channel", queueload.Channel, withoutProcessCPU})
+	for _, m := range []struct{ statement, unit string }{
+		{"Nearly idle queues use little more CPU time than channels", cpuTime},
+		{"Nearly idle queues have little more delay than channels, at the 99th percentile", queueload.TailDelay},
+	} {
+		t.Claims = append(t.Claims, lab.Claim{
+			Statement: m.statement, Slow: names[:1], Fast: names[1:], Unit: m.unit, Bound: lab.AtMost, Threshold: 1.5,
+		})
+	}
 }

@@ -30,7 +30,7 @@ func TestQueueClaimsNameCasesThatRun(t *testing.T) {
 
 func TestNoQueuePeerPaysForAnIndirectCall(t *testing.T) {
 	asmtest.SkipIfInstrumented(t)
-	for _, f := range asmtest.Funcs(t, `\.(xsync|workiva)Pipe\.(Send|Receive)$`) {
+	for _, f := range asmtest.Funcs(t, `\.((xsync|xsyncYielding|workiva)Pipe\.(Send|Receive)|workivaBlockingPipe\.Send)$`) {
 		loop := f.InLoops()
 		if len(loop) == 0 || len(loop.Calls().Where(func(in disasm.Inst) bool { return in.Call == "" })) > 0 {
 			t.Errorf("%s: want a loop with no indirect call:\n%s", f.Name, f.Insts)
