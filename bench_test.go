@@ -28,6 +28,7 @@ func BenchmarkQueueBatch(b *testing.B)     { suite.Run(b) }
 func BenchmarkQueueRoundTrip(b *testing.B) { suite.Run(b) }
 func BenchmarkQueueCapacity(b *testing.B)  { suite.Run(b) }
 func BenchmarkQueueSlow(b *testing.B)      { suite.Run(b) }
+func BenchmarkQueueDelay(b *testing.B)     { suite.Run(b) }
 
 func BenchmarkRefmapNew(b *testing.B)      { suite.Run(b) }
 func BenchmarkRefmapNewStore(b *testing.B) { suite.Run(b) }
