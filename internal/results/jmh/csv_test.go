@@ -13,6 +13,11 @@ const (
 func TestCSV(t *testing.T) {
 	const small, large = "A.b avgt 1: 1.234 ns/op", "A.b avgt 1: 1234 ns/op"
 	checkExamples(t, []example{
+		{
+			name: "before version 1.0",
+			in:   `"Benchmark","Mode","Threads","Samples","Mean","Mean Error (99.9%)","Unit"` + "\n" + `"A.b","avgt",1,5,1.5,0.25,"ns/op"`,
+			want: "A.b avgt 1: 1.5 ns/op 0.25 error-ns/op",
+		},
 		{name: "a later row has groups", in: csvHeader + `A.b,avgt,1,5,"1,234",,ns/op` + "\n" + `A.c,avgt,1,5,"1,000,000",,ns/op`, want: large + "\nA.c avgt 1: 1000000 ns/op"},
 		{name: "the error has a point", in: csvHeader + `A.b,avgt,1,5,"1,234",0.5,ns/op`, want: large + " 0.5 error-ns/op"},
 		{name: "the error has a comma", in: csvHeader + `A.b,avgt,1,5,"1,234","0,500",ns/op`, want: small + " 0.5 error-ns/op"},
@@ -58,6 +63,18 @@ func TestJSON(t *testing.T) {
 		{name: "joined files", in: array + array, want: twice},
 		{name: "bare results", in: jsonResultText + "\n" + jsonResultText, want: twice},
 		{name: "in Markdown", in: "# Results\n```json\n" + array + "```\n", want: both},
+		{
+			name: "an iteration without a collection",
+			in: strings.Replace(array, `"mode"`, `"secondaryMetrics": {"gc.count": {"scoreUnit": "counts", "rawData": [[0], [1]]}, `+
+				`"gc.time": {"scoreUnit": "ms", "rawData": [[], [9]]}}, "mode"`, 1),
+			want: "A.b avgt 1: 2 ns/op 0 gc.count-counts\nA.b avgt 1: 4 ns/op 1 gc.count-counts 9 gc.time-ms",
+		},
+		{
+			name:     "a result that some iteration lacks",
+			in:       strings.Replace(array, `"mode"`, `"secondaryMetrics": {"x": {"score": 8, "scoreUnit": "B", "rawData": [[9]]}}, "mode"`, 1),
+			want:     "A.b avgt 1: 2 ns/op 8 x-B\nA.b avgt 1: 4 ns/op",
+			warnings: []string{"some iterations lack x"},
+		},
 		{name: "no raw data", in: strings.Replace(array, "[[2], [4]]", "[]", 1), want: "A.b avgt 1: 3 ns/op 1 error-ns/op"},
 		{
 			name: "histograms",

@@ -7,6 +7,9 @@
 package jmh
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/results/textfile"
@@ -31,8 +34,35 @@ type Parser struct {
 
 	consoles map[string]*console // by stream
 	latest   *console
-	csv      csvReader
-	json     jsonReader
+	saved    map[string]*saved // by stream
+}
+
+// A saved reads the formats that JMH writes to a file, which a script may then print.
+type saved struct {
+	csv  csvReader
+	json jsonReader
+}
+
+// savedLine gives a line to the readers of its own stream, which start with its first bracket or header.
+func (p *Parser) savedLine(l textfile.Line) (taken bool, err error) {
+	s := p.saved[l.Stream]
+	if s == nil && len(p.saved) < maxConsoles && (strings.IndexAny(l.Text, "[{") == 0 || mayBeHeader(l.Text)) {
+		s = &saved{csvReader{p: p}, jsonReader{p: p}}
+		p.saved[l.Stream] = s
+	}
+	if s != nil {
+		taken, err = s.json.line(l)
+	}
+	if s == nil || s.csv.section == nil && !mayBeHeader(l.Text) {
+		s = p.saved[""] // what looks like a wrapper may be a row's first cell
+	}
+	if s != nil && !taken && err == nil {
+		taken, err = s.csv.line(l)
+	}
+	if !taken && strings.Contains(l.Text, `"primaryMetric"`) {
+		p.Warnf(l.Number, "left out a result in JSON that has other text before or among its lines; import the file as JMH wrote it")
+	}
+	return taken, err
 }
 
 // A console is what one JMH process printed. Several may be interleaved, each under its own wrapper.
@@ -55,18 +85,15 @@ func (p *Parser) console(l textfile.Line) (*console, bool) {
 
 // NewParser returns a parser for a file. The source names the file in messages and in the results.
 func NewParser(source string) *Parser {
-	p := &Parser{Log: textfile.Log{Source: source}, consoles: map[string]*console{}}
-	p.csv.p, p.json.p = p, p
-	return p
+	return &Parser{Log: textfile.Log{Source: source}, consoles: map[string]*console{}, saved: map[string]*saved{}}
 }
 
 // Line reads the next line, and reports whether it was certainly JMH's.
 func (p *Parser) Line(l textfile.Line) (bool, error) {
-	taken, err := p.json.line(l)
+	taken, err := p.savedLine(l)
 	if !taken && err == nil {
 		c, own := p.console(l)
-		if taken, err = p.csv.line(l); taken || c.table.line(l) {
-			taken = true
+		if taken = c.table.line(l); taken {
 			c.log.closeTrial()
 		} else if strings.Contains(l.Text, `\begin{tabular}`) {
 			p.Warnf(l.Number, "LaTeX tables are not read; save the results with -rf json")
@@ -86,10 +113,13 @@ func (p *Parser) Line(l textfile.Line) (bool, error) {
 
 // Finish returns what the file held.
 func (p *Parser) Finish() (*Import, error) {
-	for _, finish := range []func() error{p.json.finish, p.csv.finish, p.settleNumbers} {
-		if err := finish(); err != nil {
+	for _, stream := range slices.Sorted(maps.Keys(p.saved)) {
+		if err := cmp.Or(p.saved[stream].json.finish(), p.saved[stream].csv.finish()); err != nil {
 			return nil, err
 		}
+	}
+	if err := p.settleNumbers(); err != nil {
+		return nil, err
 	}
 	p.trials = absorbRows(p.trials)
 	im := &Import{Benchmarks: make([]Benchmark, 0, len(p.trials))}

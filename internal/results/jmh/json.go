@@ -24,7 +24,6 @@ type jsonReader struct {
 
 	object          []byte
 	start, last     int  // the object's first line, and the latest line
-	wrapped         bool // the object's lines have a wrapper
 	sure            bool // the object is JMH's, and not some program's log
 	depth           int
 	quoted, escaped bool
@@ -37,11 +36,6 @@ func (j *jsonReader) line(l textfile.Line) (bool, error) {
 		j.depth = 0
 	}
 	text := l.Text
-	if j.depth == 0 {
-		j.wrapped = l.Stream != ""
-	} else if !j.wrapped && l.Stream != "" {
-		text = l.Wrapper + text
-	}
 	for taken := j.depth > 0 && j.sure; ; {
 		if j.depth == 0 {
 			if text = j.skipToObject(text); text == "" {

@@ -19,6 +19,11 @@ func TestLog(t *testing.T) {
 	const table = tableHeader + "A.b avgt 2 3.000 ± 1.000 ns/op\n"
 	const both = "A.b avgt 1: 2 ns/op\nA.b avgt 1: 4 ns/op"
 	checkExamples(t, []example{
+		{
+			name: "a label with spaces",
+			in:   logHeader("p.A.b") + "Iteration   1: 2.000 ns/op\n                 mempool.G1 Eden Space.used: 8.000 KiB",
+			want: "A.b avgt 1: 2 ns/op 8 mempool.G1%20Eden%20Space.used-KiB",
+		},
 		{name: "with its table", in: head + two + result + table, want: both},
 		{name: "table first", in: table + head + two + result, want: both},
 		{name: "table twice", in: head + two + result + table + table, want: both},

@@ -83,6 +83,12 @@ func TestTable(t *testing.T) {
 			warnings: []string{"écrit is kept as 0 where JMH printed ≈ 0, which it also prints for a negative score", "left out stack, which is NaN"},
 		},
 		{
+			name: "labels with spaces",
+			in: "Benchmark  (n)  Mode  Cnt  Score  Error  Units\nA.b  5  avgt  1.000  ns/op\n" +
+				"A.b:mempool.G1 Eden Space.used  5  avgt  2.000  KiB\nA.b:mempool.CodeHeap 'non-nmethods'.used  5  avgt  3.000  KiB",
+			want: "A.b/n=5 avgt 1: 1 ns/op 2 mempool.G1%20Eden%20Space.used-KiB 3 mempool.CodeHeap%20'non-nmethods'.used-KiB",
+		},
+		{
 			name:     "secondary results outlive their score",
 			in:       tableHeader + "A.a avgt 1.000 ns/op\nA.b avgt 5 ≈ 10⁻⁸ s/op\nA.b:gc.alloc.rate.norm avgt 5 24.000 B/op",
 			want:     "A.a avgt 1: 1 ns/op\nA.b avgt 1: 24 B/op",

@@ -25,7 +25,8 @@ type goParser struct {
 	*collector
 	streams map[string]*stream
 	order   []*stream
-	held    int // cases in the parts that have not ended
+	latest  *stream // that had a header or a result
+	held    int     // cases in the parts that have not ended
 
 	feed   bytes.Buffer // the one line that reader has yet to read
 	reader *benchfmt.Reader
@@ -34,7 +35,8 @@ type goParser struct {
 // A stream is the lines that have one wrapper. Its parts follow each other.
 type stream struct {
 	part
-	id string
+	id      string
+	unended map[string]bool // the packages whose results gave way to another header
 	// open is a name that awaits its figures, because go test prints it before the benchmark runs and prints.
 	open struct {
 		name    string
@@ -56,13 +58,27 @@ func (g *goParser) stream(l textfile.Line) *stream {
 		g.streams[l.Stream], g.order = s, append(g.order, s)
 		g.limit(len(g.order), maxStreams, "different prefixes before its lines", "")
 	}
-	s.pkg = cmp.Or(l.Package, s.pkg)
+	if s.pkg = cmp.Or(l.Package, s.pkg); s.headed() {
+		g.latest = s
+	}
 	return s
+}
+
+// untag moves a line to the stream of a running go test, if the rest of its wrapper is a tag such as "[db]"
+// that never had a header. A benchmark printed that, with no line break after it.
+func (g *goParser) untag(l textfile.Line) textfile.Line {
+	host, own := g.latest, g.streams[l.Stream]
+	if strings.HasSuffix(l.Stream, "]") && (own == nil || !own.headed() && !own.used()) &&
+		host != nil && host.config[results.KeyOS] != "" && !host.ended && strings.HasPrefix(l.Stream, host.id) {
+		l.Stream = host.id
+	}
+	return l
 }
 
 var (
 	// figuresStart matches from the last digit of an iteration count, with go test's tab or else with a time.
 	figuresStart = regexp.MustCompile(`\d\t *[-+]?\d[\d.e+-]* \S|\d\s+\d[\d.e+-]*\s+ns/op`)
+	paddedName   = regexp.MustCompile(`^Benchmark\S+ *\t`)
 	noteLine     = regexp.MustCompile(`^# (skipped|failed|disturbed|warning|version|planned|finished)(?: Benchmark(\S+))?: (.*)`)
 	packageLine  = regexp.MustCompile(`^(?:ok|FAIL)\s+(\S+)\s+(?:\d[\d.]*s|\(cached\)|\[)`)
 	verdictLine  = regexp.MustCompile(`--- (FAIL|SKIP): Benchmark(\S+)`)
@@ -77,7 +93,7 @@ func findFigures(text string) []int {
 
 // figures reads the line if it ends with the figures of an open name.
 func (g *goParser) figures(l textfile.Line) bool {
-	s := g.streams[l.Stream]
+	s := g.streams[g.untag(l).Stream]
 	return s != nil && s.open.name != "" && !strings.Contains(l.Text, "Benchmark") && g.complete(s, l, l.Text, len(l.Wrapper))
 }
 
@@ -137,11 +153,11 @@ func (g *goParser) line(l textfile.Line) {
 		}
 	case text[0] == '#' && g.note(l), at >= 0 && g.verdict(l):
 	case at == 0:
-		g.result(l, text)
-	case at > 0 && findFigures(text[at:]) != nil:
+		g.result(g.untag(l), text)
+	case at > 0 && (findFigures(text[at:]) != nil || paddedName.MatchString(text[at:])):
 		// Output with no line break may precede a result. An unknown wrapper would stand before the header too.
 		s, before := g.stream(l), strings.TrimSpace(text[:at])
-		if s.config[results.KeyArch] != "" && !s.ended && strings.TrimRight(before, "#+-:|") == before {
+		if s.config[results.KeyArch] != "" && !s.ended && paddedName.MatchString(text[at:]) && strings.TrimRight(before, "#+-:|") == before {
 			g.result(l, text[at:])
 		} else {
 			g.Warnf(l.Number, "left out a result that has other text before it; remove that text, or keep the goos line above it: %s", text)
@@ -161,6 +177,9 @@ func (g *goParser) result(l textfile.Line, text string) {
 	name, rest := text[len("Benchmark"):], ""
 	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
 		name, rest = name[:end], name[end:]
+	}
+	if (name == "" || name == "-"+procsSuffix("_"+name)) && findFigures(rest) != nil { // func Benchmark, with no more to its name
+		name, text = "Benchmark"+name, "Benchmark"+text
 	}
 	result, problem := g.parse(text)
 	first, _ := utf8.DecodeRuneInString(name)
@@ -280,6 +299,10 @@ func (g *goParser) ending(l textfile.Line) bool {
 		m := packageLine.FindStringSubmatch(text)
 		if m == nil {
 			return false
+		}
+		if s.unended[m[1]] && s.config[results.KeyPackage] != m[1] {
+			g.Warnf(l.Number, "package %s was still running when another header was printed, so results may stand under "+
+				"the wrong one; save each go test in a file of its own", m[1])
 		}
 		labels := s.labels
 		s.pkg, s.fresh = m[1], nil

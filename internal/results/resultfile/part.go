@@ -60,7 +60,7 @@ func put[M ~map[string]V, V any](m *M, key string, value V) bool {
 }
 
 func (p *part) print(key string, line int) {
-	if !toolKeys[key] && p.printed[key] == 0 {
+	if p.printed[key] == 0 {
 		put(&p.printed, key, line)
 	}
 }
@@ -69,11 +69,21 @@ func (p *part) print(key string, line int) {
 func (g *goParser) configure(s *stream, line int, key, value string) {
 	// The suite's own header comes after go test -v has announced the first benchmark.
 	inHeader := s.fresh[results.KeyFormat] != ""
-	if running := s.open.name != "" || s.verbose && !s.ended; running && !toolKeys[key] && !inHeader {
-		s.print(key, line)
+	// Of go test's own keys, a benchmark is apt to print only cpu, which in a header follows goos.
+	ordinary := !toolKeys[key] || key == results.KeyCPU && s.fresh[results.KeyOS] == ""
+	if running := s.open.name != "" || s.verbose && !s.ended; running && ordinary && !inHeader {
+		if s.print(key, line); key == jmh.KeySource { // which may yet turn out to start an import
+			put(&s.fresh, key, value)
+		}
 		return
 	}
+	if key == jmh.KeyMode {
+		delete(s.printed, jmh.KeySource)
+	}
 	if g.abandon(s); s.startsAnother(key, value) {
+		if !s.ended {
+			put(&s.unended, s.config[results.KeyPackage], true)
+		}
 		g.restart(s)
 	}
 	switch old := s.config[key]; {
@@ -193,6 +203,9 @@ func (p *part) settled(conf config, procs string) config {
 		if value != "" && p.printed[key] == 0 {
 			settled[key] = value
 		}
+	}
+	if p.printed[results.KeyCPU] > 0 && p.groups != nil {
+		settled[results.KeyCPU] = p.groups[0].config[results.KeyCPU]
 	}
 	if settled[jmh.KeyMode] != "" {
 		delete(settled, results.KeyGOMAXPROCS)

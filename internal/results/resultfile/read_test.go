@@ -3,7 +3,9 @@ package resultfile
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +16,14 @@ import (
 
 	"github.com/fencebench/fencebench/internal/results"
 )
+
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	flag.Parse()
+	os.Exit(m.Run())
+}
 
 const goTestOutput = `goos: linux
 cpu: Some CPU   

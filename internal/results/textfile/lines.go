@@ -68,7 +68,7 @@ func Scan(r io.Reader, log *Log, each func(Line) error) error {
 		l := Line{Number: number, Text: clean(text), Unended: len(text) == len(lines.Bytes())}
 		deliver := s.unwrap
 		if continued {
-			deliver = each
+			deliver, l.Stream = each, s.stream
 		}
 		if err := deliver(l); err != nil {
 			return err
@@ -125,6 +125,7 @@ func clean(text string) string {
 
 type scanner struct {
 	each    func(Line) error
+	stream  string                      // of the latest line, for the rest of it if it is long
 	learnt  []string                    // the shapes of wrappers that were found before a header
 	partial map[string]*strings.Builder // each package's unfinished line of go test -json
 }

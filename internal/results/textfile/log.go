@@ -35,7 +35,7 @@ func (l *Log) Warnf(line int, format string, args ...any) {
 		l.omitted++
 		return
 	}
-	l.warnings = append(l.warnings, l.at(line)+": "+Printable(fmt.Sprintf(format, args...)))
+	l.warnings = append(l.warnings, l.at(line)+": "+Printable(strings.ReplaceAll(fmt.Sprintf(format, args...), "\t", " ")))
 }
 
 // Warnings returns the warnings so far.

@@ -32,12 +32,13 @@ func (s *scanner) unwrap(l Line) error {
 		// The file before this header lacked its last line break.
 		joined = l
 		joined.Text, text, whole, l.Unended = text[at:], text[:at], whole[:len(whole)-len(text)+at], true
-	case at <= maxWrapper && text[0] != '#': // a note may quote a header
+	case at <= maxWrapper && text[0] != '"' && !strings.HasPrefix(text, "# "): // a JSON string or a note may quote a header
 		s.learnt = slices.Insert(s.learnt[:min(len(s.learnt), maxLearnt-1)], 0, shape(text[:at]))
 		text = text[at:]
 	}
 	l.Wrapper, l.Text = whole[:len(whole)-len(text)], text
 	l.Stream = l.Package + shape(l.Wrapper)
+	s.stream = l.Stream
 	if err := s.deliver(l); err != nil || joined.Text == "" {
 		return err
 	}
@@ -45,8 +46,11 @@ func (s *scanner) unwrap(l Line) error {
 	return s.each(joined)
 }
 
-// findHeader returns where the first line of Go's or JMH's output starts in text, or -1.
+// findHeader returns where the first line of Go's or JMH's output, or an event of go test -json, starts in text, or -1.
 func findHeader(text string) int {
+	if strings.Contains(text, `"Action":"`) {
+		return strings.Index(text, `{"`)
+	}
 	for _, key := range [...]string{"goos: ", "fencebench-format: "} {
 		if before, value, ok := strings.Cut(text, key); ok && !strings.Contains(strings.TrimSpace(value), " ") {
 			return len(before)
@@ -58,6 +62,9 @@ func findHeader(text string) int {
 				return at
 			}
 		}
+	}
+	if at := strings.Index(text, `"Benchmark"`); at > 0 && strings.HasPrefix(text[min(at+len(`"Benchmark",`), len(text)):], `"Mode"`) && isBlank(text[at-1]) {
+		return at
 	}
 	if before, titles, ok := strings.Cut(text, "Benchmark "); ok && strings.Contains(titles, "Mode ") && strings.Contains(titles, " Units") &&
 		!strings.Contains(titles, "|") {
