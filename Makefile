@@ -6,7 +6,7 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := . asm/gen bench/peers
 MAVEN := mvn --batch-mode --quiet --file bench/java/pom.xml
 
-.PHONY: test lint generate build peers peers-build rtrb openblas java java-all java-tools dist
+.PHONY: test lint figures generate build peers peers-build rtrb openblas java java-all java-tools dist
 
 test:
 	go test ./...
@@ -28,6 +28,13 @@ peers: peers-build
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OPENBLAS_NUM_THREADS=1 build/peers run --rounds 20 --benchtime 20ms $(ARGS)
 
 include bench/peers/blas.mk
+
+figures: build peers-build
+	mkdir -p build/figures
+	build/fencebench report --format json docs/runs/suite.txt > build/figures/suite.json
+	build/fencebench report --format json docs/runs/go.txt docs/runs/java.txt > build/figures/java.json
+	build/peers report --format json docs/runs/peers.txt > build/figures/peers.json
+	go run ./internal/cmd/figures build/figures README.md docs/results.md
 
 CARGO := $(shell command -v cargo)
 PEER_TAGS := $(if $(CARGO),rtrb)

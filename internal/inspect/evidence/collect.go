@@ -66,8 +66,8 @@ func (l *Lesson) steps(e lab.Experiment, run *results.Run) []step {
 	}
 	for _, s := range e.Sweeps {
 		wants := cellTime * time.Duration(len(s.Cells())*len(s.Subjects))
-		steps = append(steps, step{l, fmt.Sprintf("heat map %q", s.Title), wants, func(_ context.Context, budget time.Duration) error {
-			measured, err := sweep(s, budget)
+		steps = append(steps, step{l, fmt.Sprintf("heat map %q", s.Title), wants, func(ctx context.Context, budget time.Duration) error {
+			measured, err := sweep(ctx, s, budget)
 			if err == nil {
 				l.Sweeps = append(l.Sweeps, measured)
 			}

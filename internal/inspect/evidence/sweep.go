@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -28,7 +29,7 @@ type HeatMap struct {
 const slicesPerCell = 15
 
 // sweep measures the cells in a random order, so that a change in the machine cannot draw a pattern.
-func sweep(s lab.Sweep, budget time.Duration) (Sweep, error) {
+func sweep(ctx context.Context, s lab.Sweep, budget time.Duration) (Sweep, error) {
 	if why := meter.Unavailable(); why != "" {
 		return Sweep{}, errors.New(why)
 	}
@@ -44,7 +45,14 @@ func sweep(s lab.Sweep, budget time.Duration) (Sweep, error) {
 			subjects[order[i*len(cells)+j]] = meter.Subject{Before: w.Before, Step: w.Step, After: w.Check}
 		}
 	}
-	readings := meter.Measure(subjects, slicesPerCell, budget)
+	done := make(chan []meter.Reading, 1)
+	go func() { done <- meter.Measure(subjects, slicesPerCell, budget) }() // it cannot be stopped, but ends with its budget
+	var readings []meter.Reading
+	select {
+	case readings = <-done:
+	case <-ctx.Done():
+		return Sweep{}, ctx.Err()
+	}
 	measured := Sweep{Grid: s.Grid}
 	for i, subject := range s.Subjects {
 		m := HeatMap{Name: subject.Name}

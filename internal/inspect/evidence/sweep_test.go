@@ -27,7 +27,7 @@ func TestSweepKeepsEachCostInItsCell(t *testing.T) {
 			}}
 		}}
 	}
-	got, err := sweep(lab.Sweep{
+	got, err := sweep(t.Context(), lab.Sweep{
 		Grid: lab.Grid{X: lab.Axis{Count: 2, Step: 2}, Y: lab.Axis{Count: 2, Step: 4}},
 		Subjects: []lab.SweepSubject{
 			chain("rising", func(c lab.Cell) int { return 10 << (c.X + c.Y) }),
