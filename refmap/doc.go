@@ -3,9 +3,8 @@
 // # Design
 //
 // A [Map] starts as one word. Its first write builds a hash table of up to 32 shards, each with a
-// lock for its writers. A reader takes no lock and executes no fence. A bucket holds seven
-// keys with their values' [weak.Pointer]s, and a byte of each key's hash, so that a reader can
-// pick the right slot in one step. The source of internal/core/refcore draws the layout.
+// lock for its writers. A reader takes no lock and executes no fence. A shard is an array of slots,
+// each with a key or its hash and the value's [weak.Pointer]. The source of internal/core/refcore draws the layout.
 //
 // When a value is collected its entry is dead: no call finds it, but it still takes up a slot.
 // The map purges dead entries at two moments. A writer purges a shard before it lets the shard

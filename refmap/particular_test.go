@@ -88,7 +88,7 @@ func TestKeysCompareAsInBuiltInMap(t *testing.T) {
 		wantDistinct[int32](t, v, -1, 0, 1, -1)
 		wantDistinct[int8](t, v, 1, 0, -1, 1)
 		wantDistinct(t, v, struct{}{}, struct{}{})
-		wantDistinct(t, v, long, "", "a", long[:16], long[:17], strings.Clone(long))
+		wantDistinct(t, v, long, "", "a", long[:16], long[:17], long[:128], strings.Clone(long))
 		wantDistinct(t, v, "short", "", "s", name(strings.Clone("short")))
 		wantDistinct[any](t, v, nil, 1, int8(1), "1", &global, nil)
 		wantDistinct(t, v, pair{1, nil}, pair{2, nil}, pair{1, 1}, pair{1, nil})

@@ -22,9 +22,13 @@ func newMap[K comparable](impl string) mapload.Map[K] {
 		m, _ := refmap.New[K, mapload.Value](refmap.Soft())
 		return m
 	case "syncmap":
-		return new(weakSyncMap[K])
+		m := new(weakSyncMap[K])
+		m.onDeath = m.remove
+		return m
 	case "xsync":
-		return weakXsyncMap[K]{xsync.NewMap[K, watched]()}
+		m := &weakXsyncMap[K]{m: xsync.NewMap[K, watched]()}
+		m.onDeath = m.remove
+		return m
 	case "xsyncleaky":
 		return leakyXsyncMap[K]{xsync.NewMap[K, weak.Pointer[mapload.Value]]()}
 	}
@@ -48,7 +52,10 @@ func watch[K comparable](k K, v *mapload.Value, remove func(watchedKey[K])) watc
 	return watched{p, runtime.AddCleanup(v, remove, watchedKey[K]{k, p})}
 }
 
-type weakSyncMap[K comparable] struct{ m sync.Map }
+type weakSyncMap[K comparable] struct {
+	m       sync.Map
+	onDeath func(watchedKey[K]) // remove, bound once so that a store does not allocate a closure
+}
 
 func (c *weakSyncMap[K]) Load(k K) (*mapload.Value, bool) {
 	e, ok := c.m.Load(k)
@@ -60,7 +67,7 @@ func (c *weakSyncMap[K]) Load(k K) (*mapload.Value, bool) {
 }
 
 func (c *weakSyncMap[K]) Store(k K, v *mapload.Value) {
-	if old, ok := c.m.Swap(k, watch(k, v, c.remove)); ok {
+	if old, ok := c.m.Swap(k, watch(k, v, c.onDeath)); ok {
 		old.(watched).cleanup.Stop()
 	}
 	runtime.KeepAlive(v)
@@ -72,22 +79,25 @@ func (c *weakSyncMap[K]) remove(dead watchedKey[K]) {
 	}
 }
 
-type weakXsyncMap[K comparable] struct{ m *xsync.Map[K, watched] }
+type weakXsyncMap[K comparable] struct {
+	m       *xsync.Map[K, watched]
+	onDeath func(watchedKey[K])
+}
 
-func (c weakXsyncMap[K]) Load(k K) (*mapload.Value, bool) {
+func (c *weakXsyncMap[K]) Load(k K) (*mapload.Value, bool) {
 	e, _ := c.m.Load(k)
 	v := e.value.Value()
 	return v, v != nil
 }
 
-func (c weakXsyncMap[K]) Store(k K, v *mapload.Value) {
-	if old, ok := c.m.LoadAndStore(k, watch(k, v, c.remove)); ok {
+func (c *weakXsyncMap[K]) Store(k K, v *mapload.Value) {
+	if old, ok := c.m.LoadAndStore(k, watch(k, v, c.onDeath)); ok {
 		old.cleanup.Stop()
 	}
 	runtime.KeepAlive(v)
 }
 
-func (c weakXsyncMap[K]) remove(dead watchedKey[K]) {
+func (c *weakXsyncMap[K]) remove(dead watchedKey[K]) {
 	c.m.Compute(dead.key, func(e watched, _ bool) (watched, xsync.ComputeOp) {
 		if e.value == dead.value {
 			return e, xsync.DeleteOp

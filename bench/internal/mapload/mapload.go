@@ -21,6 +21,12 @@ type Map[K comparable] interface {
 // IntKey returns key number i.
 func IntKey(i int) int { return i }
 
+// ScatteredKey returns key number i, which looks random.
+func ScatteredKey(i int) uint64 { return rand.NewPCG(uint64(i), 0).Uint64() }
+
+// URLKey returns key number i, of about 40 bytes.
+func URLKey(i int) string { return "https://example.com/some/path/" + StringKey(i) }
+
 // StringKey returns key number i.
 func StringKey(i int) string { return "item-" + strconv.Itoa(i) }
 
@@ -52,6 +58,18 @@ type Loop[K comparable] func(m Map[K], items []Item[K], first, end int)
 func Loads[K comparable](m Map[K], items []Item[K], first, end int) {
 	for i := first; i < end; i++ {
 		item := &items[i&(len(items)-1)]
+		if v, _ := m.Load(item.key); v != item.value {
+			panic("refmap: a load did not return the value stored")
+		}
+	}
+}
+
+// RandomLoads is Loads in an order that does not repeat, so the CPU cannot learn how each search will branch.
+func RandomLoads[K comparable](m Map[K], items []Item[K], first, end int) {
+	random := rand.NewPCG(uint64(first), 0).Uint64()
+	for range end - first {
+		random = random*6364136223846793005 + 1 // Knuth's generator, which costs next to nothing
+		item := &items[int(random>>40)&(len(items)-1)]
 		if v, _ := m.Load(item.key); v != item.value {
 			panic("refmap: a load did not return the value stored")
 		}

@@ -1,6 +1,9 @@
 package mapload
 
 import (
+	"math"
+	"slices"
+	"strconv"
 	"sync"
 	"testing"
 )
@@ -63,5 +66,37 @@ func TestStoresChangeEveryKeyAtTheirRate(t *testing.T) {
 				t.Errorf("%s(%d): %d stores to %d keys, of which %d changed nothing", name, storeEvery, m.stores, len(m.written), m.repeats)
 			}
 		}
+	}
+}
+
+// An arrayMap costs exactly one pointer for each entry, and counts the loads of each.
+type arrayMap struct {
+	values []*Value
+	loads  [1024]int
+}
+
+func (m *arrayMap) Load(k int) (*Value, bool) {
+	m.loads[k]++
+	return m.values[k], true
+}
+
+func (m *arrayMap) Store(k int, v *Value) {
+	if m.values == nil {
+		m.values = make([]*Value, 1<<16)
+	}
+	m.values[k] = v
+}
+
+func TestRandomLoadsReachEveryKeyButNotInTurn(t *testing.T) {
+	m := new(arrayMap)
+	RandomLoads(m, Fill(m, IntKey, len(m.loads)), 0, 100*len(m.loads))
+	if least, most := slices.Min(m.loads[:]), slices.Max(m.loads[:]); least < 50 || most > 150 || least == most {
+		t.Errorf("keys were loaded from %d to %d times, want about 100", least, most)
+	}
+}
+
+func TestBytesPerEntryCountsOnlyTheMap(t *testing.T) {
+	if got, want := BytesPerEntry(new(arrayMap), IntKey, 1<<16), float64(strconv.IntSize/8); math.Abs(got-want) > 0.5 {
+		t.Errorf("got %.2f bytes, want %v", got, want)
 	}
 }

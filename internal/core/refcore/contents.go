@@ -34,9 +34,9 @@ func (c *Contents[K, V]) isBlank() bool { return c == nil || c.maxAge != 0 }
 
 // peek returns k's value, or nil, and its ref. It does not count as a use.
 func (c *Contents[K, V]) peek(k K, hash uint64) (*V, ref) {
-	for dead := (ref{}); ; {
-		_, _, r := c.find(c.tableOf(hash).Load(), k, hash)
-		if r == (ref{}) || r == dead {
+	for dead := tombstone; ; {
+		_, r := c.find(c.tableOf(hash).Load(), k, hash)
+		if r == tombstone || r == dead {
 			return nil, r
 		}
 		if v := r.value(); v != nil {
@@ -59,17 +59,17 @@ func (c *Contents[K, V]) load(k K, hash uint64) *V {
 // Making the weak pointer is most of the work, and is done outside the lock.
 func (c *Contents[K, V]) write(k K, hash uint64, v *V, accept func(*V) bool) (written bool) {
 	r := c.newRef(v)
-	t := c.lock(hash)
-	b, i, old := c.find(t, k, hash)
+	t := c.lock(c.tableOf(hash))
+	s, old := c.find(t, k, hash)
 	if written = accept == nil || accept((*V)(unsafe.Pointer(old.value()))); !written {
 		c.retire(r)
 	} else if v != nil {
-		c.put(t, b, i, k, hash, r)
+		c.put(t, s, k, hash, r)
 		t.flights.settle(k, v)
 	} else {
 		t.flights.detach(k)
-		if old != (ref{}) {
-			c.remove(t, b, i)
+		if s != nil {
+			c.remove(t, s)
 			c.shrink(c.tableOf(hash))
 		}
 	}
@@ -80,23 +80,19 @@ func (c *Contents[K, V]) write(k K, hash uint64, v *V, accept func(*V) bool) (wr
 	return written
 }
 
-// put needs the lock, and k's place as find gave it.
-func (c *Contents[K, V]) put(t *table[K, V], b *bucket, i int, k K, hash uint64, r ref) {
-	var old ref
-	if b == nil {
+// put needs the lock, and k's slot as find gave it.
+func (c *Contents[K, V]) put(t *table[K, V], s *slot, k K, hash uint64, r ref) {
+	if s == nil {
 		c.insert(t, k, hash, r)
 	} else {
-		old = b.slot(i).swapRef(r)
-	}
-	if c.retire(old); old == (ref{}) {
-		t.count.Add(1)
+		c.retire(s.swapRef(r))
 	}
 }
 
 func (c *Contents[K, V]) newRef(value *V) ref {
 	switch v := (*byte)(unsafe.Pointer(value)); {
 	case v == nil:
-		return ref{}
+		return tombstone
 	case !collectable(v):
 		return pinRef(permanentPin(v))
 	case c.keeper == nil:
@@ -132,7 +128,7 @@ func (c *Contents[K, V]) collected() {
 func (c *Contents[K, V]) purgeAll() {
 	for i := range c.tables {
 		if cell := &c.tables[i]; cell.Load() != nil {
-			t := c.lock(uint64(i))
+			t := c.lock(cell)
 			c.purge(t)
 			c.shrink(cell)
 			t.mu.Unlock()

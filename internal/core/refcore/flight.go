@@ -42,7 +42,7 @@ func (all *flights[K, V]) detach(k K) {
 // compute returns k's value, or the outcome of k's computation, which it starts with fn if none is under way.
 func (c *Contents[K, V]) compute(k K, hash uint64, fn func() (*V, error)) (*V, error) {
 	for {
-		t := c.lock(hash)
+		t := c.lock(c.tableOf(hash))
 		if v := c.load(k, hash); v != nil {
 			t.mu.Unlock()
 			return v, nil
@@ -65,7 +65,7 @@ func (c *Contents[K, V]) run(f *flight[V], k K, hash uint64, fn func() (*V, erro
 	returned := false
 	defer func() {
 		defer c.stored()
-		t := c.lock(hash)
+		t := c.lock(c.tableOf(hash))
 		defer t.mu.Unlock()
 		if f.answered {
 			if err == nil {
@@ -76,8 +76,8 @@ func (c *Contents[K, V]) run(f *flight[V], k K, hash uint64, fn func() (*V, erro
 		if t.flights[k] == f {
 			t.flights.detach(k)
 			if v != nil {
-				b, i, _ := c.find(t, k, hash)
-				c.put(t, b, i, k, hash, c.newRef(v))
+				s, _ := c.find(t, k, hash)
+				c.put(t, s, k, hash, c.newRef(v))
 			}
 		}
 		if returned {

@@ -1,7 +1,6 @@
 package refcore
 
 import (
-	"slices"
 	"sync/atomic"
 	"unsafe"
 )
@@ -29,41 +28,82 @@ func (m *Map[K, V]) writable() *Contents[K, V] {
 
 // Load returns k's value, if it is live.
 //
-// Nearly every hit is the first match in its home bucket. That case is written out here for
-// each kind of key, because the compiler inlines none of the general code.
+// The compiler inlines none of the general code, and each call costs a fifth of a load. So the probe
+// is written out here for each kind of key, and only the rare outcomes are left to loadSlowly.
 func (m *Map[K, V]) Load(k K) (*V, bool) {
 	c := m.contents.Load()
 	if c == nil {
 		return m.loadSlowly(k)
 	}
 	var r ref
-	if unsafe.Sizeof(k) <= unsafe.Sizeof(uintptr(0)) && c.kind == integerKey {
-		hash := mix(uint64(wordOf(k)), uint64(wordOf(k)), &c.secrets)
-		if t := c.tableOf(hash).Load(); t != nil {
-			b := t.home(hash)
-			if set := matches(b.tags.Load(), tagOf(hash)); set != 0 {
-				if s := b.slot(first(set)); s.inlineKey() == wordOf(k) {
-					r = s.loadRef()
-				}
+	if unsafe.Sizeof(k) <= 8 && c.kind == integerKey {
+		hash := hashInteger(k)
+		t := c.tableOf(hash).Load()
+		if t == nil {
+			return nil, false
+		}
+		for i := t.home(hash); ; i = t.after(i) {
+			s := (*slot)(unsafe.Add(t.first, i*inlineStride))
+			if r = s.loadRef(); r.word == nil {
+				return nil, false
+			}
+			if s.hash == hash {
+				break
 			}
 		}
-	} else if c.maxAge == 0 {
-		hash := c.hash(k)
-		if t := c.tableOf(hash).Load(); t != nil {
-			b := t.home(hash)
-			if set := matches(b.tags.Load(), tagOf(hash)); set != 0 {
-				s := b.slot(first(set))
-				box, candidate := s.loadBox(), s.loadRef()
-				if box != nil && s.loadBox() == box && *(*K)(box) == k {
-					r = candidate
-				}
+	} else {
+		var hash, head, tail uint64
+		text, short := (*string)(unsafe.Pointer(&k)), false
+		switch isString := unsafe.Sizeof(k) == unsafe.Sizeof("") && c.kind == stringKey; {
+		case isString && isShort(*text):
+			short = true
+			head, tail = ends(*text)
+			hash = c.mix(head, tail) + uint64(len(*text))
+		case isString:
+			hash = c.hashString(*text)
+		case c.maxAge == 0:
+			hash = hashComparable(c.seed, k)
+		default:
+			return m.loadSlowly(k)
+		}
+		t := c.tableOf(hash).Load()
+		if t == nil {
+			return nil, false
+		}
+		var s *slot
+		for i := t.home(hash); ; i = t.after(i) {
+			if s = (*slot)(unsafe.Add(t.first, i*boxedStride)); s.loadRef().word == nil {
+				return nil, false
 			}
+			if s.hash == hash {
+				break
+			}
+		}
+		box := s.loadBox()
+		if r = s.loadRef(); box == nil || s.loadBox() != box {
+			return m.loadSlowly(k)
+		}
+		if short {
+			stored := *(*string)(box)
+			if len(stored) != len(*text) {
+				return m.loadSlowly(k)
+			}
+			if a, b := ends(stored); a != head || b != tail {
+				return m.loadSlowly(k)
+			}
+		} else if *(*K)(box) != k {
+			return m.loadSlowly(k)
 		}
 	}
 	if !r.isPin() {
 		if v := r.weak().Value(); v != nil {
 			return (*V)(unsafe.Pointer(v)), true
 		}
+	} else if v := r.pin().value.Load(); v != nil {
+		if c.keeper != nil {
+			c.keeper.touch(r.pin(), v)
+		}
+		return (*V)(unsafe.Pointer(v)), true
 	}
 	return m.loadSlowly(k)
 }
@@ -134,14 +174,11 @@ func (m *Map[K, V]) All(yield func(K, *V) bool) {
 	var keys []K
 	for i := range c.tables {
 		t := c.tables[i].Load()
-		for home := 0; t != nil && home < len(t.buckets); home++ {
-			// A key that is deleted and stored again may change slots, but never its home bucket.
-			keys = keys[:0]
-			for b, i := range t.buckets[home].entries {
-				if k, ok := c.keyIn(b.slot(i)); ok && !slices.Contains(keys, k) {
-					keys = append(keys, k)
-				}
+		for j := uintptr(0); t != nil && j < t.n; j++ {
+			if t.at(j).loadRef() == free {
+				continue
 			}
+			keys = c.keysAt(keys[:0], t, t.at(j))
 			for _, k := range keys {
 				if m.contents.Load() != c {
 					return

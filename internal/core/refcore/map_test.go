@@ -1,9 +1,10 @@
 package refcore
 
 import (
+	"fmt"
+	"maps"
 	"runtime"
 	"runtime/debug"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -27,9 +28,9 @@ func TestLayout(t *testing.T) {
 	if unsafe.Sizeof(uintptr(0)) != 8 {
 		t.Skip("the layout is tuned for 64-bit targets")
 	}
-	got := [...]uintptr{unsafe.Sizeof(Map[int, int]{}), unsafe.Sizeof(bucket{}), unsafe.Sizeof(shard[int, int]{})}
-	if want := [...]uintptr{8, 128, 64}; got != want {
-		t.Errorf("the Map, a bucket and a shard take %v bytes, want %v", got, want)
+	got := [...]uintptr{unsafe.Sizeof(Map[int, int]{}), inlineStride, boxedStride, unsafe.Sizeof(shard[int, int]{})}
+	if want := [...]uintptr{8, 16, 24, 64}; got != want {
+		t.Errorf("the Map, a slot, a boxed slot and a shard take %v bytes, want %v", got, want)
 	}
 }
 
@@ -52,8 +53,9 @@ func TestReadsTakeNoLock(t *testing.T) {
 	for _, soft := range []bool{false, true} {
 		m, v := newMap[int](soft), new(value)
 		m.Write(1, v, nil)
+		c := m.contents.Load()
 		for i := range shards {
-			defer m.contents.Load().lock(uint64(i)).mu.Unlock() // a read that took one would hang the test
+			defer c.lock(&c.tables[i]).mu.Unlock() // a read that took one would hang the test
 		}
 		loaded, _ := m.Load(1)
 		_, found := m.Load(2)
@@ -67,47 +69,54 @@ func TestReadsTakeNoLock(t *testing.T) {
 	}
 }
 
-// colliding returns n keys that share a shard and a tag, and have the first bucket for their home in a small table.
-func colliding[K comparable](c *Contents[K, value], key func(int) K, n int) (keys []K) {
-	for i := 0; len(keys) < n; i++ {
-		if hash := c.hash(key(i)); hash%shards == 0 && tagOf(hash) == 0x80 && uint32(hash)>>28 == 0 {
-			keys = append(keys, key(i))
-		}
+// colliding returns a map in which all strings that start alike have one hash, and n such strings.
+func colliding(n int) (*Map[string, value], []string) {
+	const prefix = "8 bytes:"
+	m, keys := newMap[string](false), make([]string, n)
+	m.writable().head, _ = ends(prefix) // which makes one factor of the product zero
+	for i := range keys {
+		keys[i] = fmt.Sprintf("%s%08d", prefix, i)
 	}
-	return keys
+	return m, keys
 }
 
-func same(i int) int { return i }
-
-func overflows[K comparable](t *testing.T, key func(int) K) {
-	m := newMap[K](false)
-	c := m.writable()
-	keys, values := colliding(c, key, 2*slotsPerBucket+1), make([]value, 2*slotsPerBucket+1)
-	for i, k := range keys {
-		m.Write(k, &values[i], nil)
+func TestKeysWithOneHashStayApart(t *testing.T) {
+	m, keys := colliding(100)
+	if c := m.contents.Load(); c.hash(keys[0]) != c.hash(keys[1]) {
+		t.Fatal("the keys do not collide")
 	}
-	if c.tables[0].Load().buckets[0].next().next() == nil {
-		t.Fatal("the keys did not fill three buckets")
+	want := map[string]*value{}
+	for _, k := range keys {
+		want[k] = new(value)
+		m.Write(k, want[k], nil)
 	}
 	m.Write(keys[0], nil, nil)
-	m.Write(keys[slotsPerBucket], nil, nil)
-	m.Write(keys[slotsPerBucket], &values[slotsPerBucket], nil)
-	for i, k := range keys {
-		if got, ok := m.Load(k); ok != (i != 0) || ok && got != &values[i] {
-			t.Errorf("key %d: got %p, %t", i, got, ok)
+	delete(want, keys[0])
+	for _, k := range keys {
+		if got, _ := m.Load(k); got != want[k] {
+			t.Errorf("%s: got %p, want %p", k, got, want[k])
 		}
+	}
+	unseen := maps.Clone(want)
+	for k := range m.All {
+		if unseen[k] == nil {
+			t.Fatalf("%s was visited twice", k)
+		}
+		delete(unseen, k)
+		// Another key takes k's slot, so k moves to a later one.
+		m.Write(k, nil, nil)
+		m.Write(keys[0], want[k], nil)
+		m.Write(k, want[k], nil)
+		m.Write(keys[0], nil, nil)
+	}
+	if len(unseen) != 0 {
+		t.Errorf("%d keys were not visited", len(unseen))
 	}
 }
 
-func TestCollidingKeysOverflow(t *testing.T) {
-	overflows(t, same)
-	overflows(t, strconv.Itoa)
-}
-
-// takeTurns has two keys with one tag replace each other in a bucket, while a reader looks for both.
-func takeTurns[K comparable](t *testing.T, key func(int) K) {
-	m := newMap[K](false)
-	keys, values := colliding(m.writable(), key, 2), [2]*value{new(value), new(value)}
+func TestAReusedSlotNeverMisleadsAReader(t *testing.T) {
+	m, keys := colliding(2)
+	values := [2]*value{new(value), new(value)}
 	var done atomic.Bool
 	var wg sync.WaitGroup
 	wg.Go(func() {
@@ -123,17 +132,15 @@ func takeTurns[K comparable](t *testing.T, key func(int) K) {
 			t.Fatal("a reader got the other key's value")
 		}
 	}
+	if used := m.contents.Load().tableOf(m.contents.Load().hash(keys[0])).Load().used; used != 1 {
+		t.Errorf("the keys used %d slots, and so did not take turns in one", used)
+	}
 }
 
-func TestAReusedSlotNeverMisleadsAReader(t *testing.T) {
-	takeTurns(t, same)
-	takeTurns(t, strconv.Itoa)
-}
-
-func slots[K comparable](c *Contents[K, value]) (n int) {
+func slotCount[K comparable](c *Contents[K, value]) (n int) {
 	for i := range c.tables {
 		if t := c.tables[i].Load(); t != nil {
-			n += len(t.buckets) * slotsPerBucket
+			n += int(t.n)
 		}
 	}
 	return n
@@ -157,8 +164,8 @@ func TestDeadEntriesStayBoundedUnderWriters(t *testing.T) {
 			}
 			wg.Wait()
 			c, live := m.contents.Load(), lifetime*writers*each
-			if c.count() > 3*live || slots(c) > 4*live {
-				t.Fatalf("soft: %t: %d entries in %d slots, of which at most %d are live", soft, c.count(), slots(c), live)
+			if c.count() > 3*live || slotCount(c) > 5*live {
+				t.Fatalf("soft: %t: %d entries in %d slots, of which at most %d are live", soft, c.count(), slotCount(c), live)
 			}
 			runtime.GC()
 		}

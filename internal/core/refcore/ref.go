@@ -8,8 +8,11 @@ import (
 )
 
 // A ref is a value as a slot holds it, in one word: a weak.Pointer,
-// or the address of a pin with its lowest bit set. The zero ref is no value.
+// or the address of a pin with its lowest bit set.
 type ref struct{ word unsafe.Pointer }
+
+// Neither of these has a value. A tombstone stands in a slot whose entry has been removed.
+var free, tombstone = ref{}, pinRef(permanentPin(nil))
 
 // This does not compile if a weak.Pointer has any other size.
 var _ [unsafe.Sizeof(ref{})]byte = [unsafe.Sizeof(weak.Pointer[byte]{})]byte{}

@@ -1,22 +1,21 @@
 package refcore
 
 import (
+	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
 )
 
 const (
-	shards = 32
-
-	// A shard is rehashed when its claimed slots reach maxLoad for each bucket, into an array that is
-	// half that full. At that load one key in thirty is in an overflow bucket.
-	maxLoad = 4.5
+	shardBits = 5
+	shards    = 1 << shardBits
 )
 
-// A table is one shard's array of buckets. It takes any number of readers, and the writer that holds the shard's lock.
+// A table is one shard's array of slots. It takes any number of readers, and the writer that holds the shard's lock.
 type table[K comparable, V any] struct {
-	buckets []bucket
+	slots
 	*shard[K, V]
 }
 
@@ -24,62 +23,65 @@ type table[K comparable, V any] struct {
 type shard[K comparable, V any] struct {
 	mu      sync.Mutex
 	count   atomic.Int64 // of entries, dead ones included
-	claims  int          // of slots since the last rehash, whether or not they are still in use
+	used    int          // slots that are not free: the entries and the tombstones
+	strayed int          // the distances from home of the slots used since the last rehash
 	flights flights[K, V]
-	_       [32]byte
+	_       [24]byte
 }
 
-func capacity(buckets int) int   { return int(float64(buckets) * maxLoad) }
-func bucketsFor(entries int) int { return int(float64(entries)*2/maxLoad) + 1 }
+// A table is rehashed when half of its slots are used, into one that is 30% full.
+func (t *table[K, V]) full() bool { return t.used >= int(t.n/2) }
+func slotsFor(entries int) int    { return entries*10/3 + 4 }
 
-// home scales 32 bits of the hash to the number of buckets, which need not be a power of two.
-func (t *table[K, V]) home(hash uint64) *bucket {
-	i := uint64(uint32(hash)) * uint64(len(t.buckets)) >> 32
-	return (*bucket)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.buckets)), uintptr(i)*unsafe.Sizeof(bucket{})))
-}
+// crowded reports whether probes have been about three times as long as chance would make them.
+func (t *table[K, V]) crowded() bool { return t.strayed > int(t.n/2)+16 }
 
-// find returns k's place and its ref, which is zero in a tombstone. The bucket is nil if k has no slot.
-func (c *Contents[K, V]) find(t *table[K, V], k K, hash uint64) (*bucket, int, ref) {
+// find returns k's slot and its ref, or nil and a tombstone if k has no entry.
+func (c *Contents[K, V]) find(t *table[K, V], k K, hash uint64) (*slot, ref) {
 	if t == nil {
-		return nil, 0, ref{}
+		return nil, tombstone
 	}
-	for b := t.home(hash); b != nil; b = b.next() {
-		for set := matches(b.tags.Load(), tagOf(hash)); set != 0; set &= set - 1 {
-			i := first(set)
-			if s := b.slot(i); !c.boxed() {
-				if s.inlineKey() == wordOf(k) {
-					return b, i, s.loadRef()
-				}
-			} else if box := s.loadBox(); box != nil && *(*K)(box) == k {
-				if r := s.loadRef(); s.loadBox() == box {
-					return b, i, r
-				}
+	for s := range t.matching(hash) {
+		var box unsafe.Pointer
+		if c.boxed() {
+			if box = s.loadBox(); box == nil || *(*K)(box) != k {
+				continue
 			}
 		}
+		if r := s.loadRef(); r != tombstone && (box == nil || s.loadBox() == box) {
+			return s, r
+		}
 	}
-	return nil, 0, ref{}
+	return nil, tombstone
 }
 
-// keyIn returns a slot's key, or false if a writer has just cleared it.
-func (c *Contents[K, V]) keyIn(s *slot) (k K, ok bool) {
+// keysAt appends the keys that have s's hash, unless s is not the first slot with that hash.
+// A boxed key that is deleted and stored again may move among those slots, so they are read together.
+func (c *Contents[K, V]) keysAt(keys []K, t *table[K, V], s *slot) []K {
 	if !c.boxed() {
-		return keyOf[K](s.inlineKey()), true
+		return append(keys, integerOf[K](s.hash))
 	}
-	if box := s.loadBox(); box != nil {
-		return *(*K)(box), true
+	first := true
+	for other := range t.matching(s.hash) {
+		if first && other != s {
+			break
+		}
+		first = false
+		if k := (*K)(other.loadBox()); k != nil && !slices.Contains(keys, *k) {
+			keys = append(keys, *k)
+		}
 	}
-	return k, false
+	return keys
 }
 
 func (c *Contents[K, V]) tableOf(hash uint64) *atomic.Pointer[table[K, V]] {
-	return &c.tables[hash%shards]
+	return &c.tables[hash>>(64-shardBits)]
 }
 
-// lock locks the hash's shard, which it makes at its first use, and returns the shard's table.
-func (c *Contents[K, V]) lock(hash uint64) *table[K, V] {
-	cell := c.tableOf(hash)
+// lock locks the shard whose table is in cell, which it makes at its first use, and returns the table.
+func (c *Contents[K, V]) lock(cell *atomic.Pointer[table[K, V]]) *table[K, V] {
 	if cell.Load() == nil {
-		cell.CompareAndSwap(nil, &table[K, V]{newBuckets(1, c.boxed()), new(shard[K, V])})
+		cell.CompareAndSwap(nil, &table[K, V]{newSlots(slotsFor(0), c.boxed(), c.firstMultiplier()), new(shard[K, V])})
 	}
 	cell.Load().mu.Lock()
 	return cell.Load()
@@ -87,70 +89,63 @@ func (c *Contents[K, V]) lock(hash uint64) *table[K, V] {
 
 // The methods below need the shard's lock.
 
-// insert adds a key that has no slot. The ref goes in last, so that the entry appears to
-// every reader at once, even to one that matched the tag of the slot's last key.
+// insert adds a key that has no entry. The ref goes in last, and so publishes the entry.
 func (c *Contents[K, V]) insert(t *table[K, V], k K, hash uint64, r ref) {
-	if t.claims >= capacity(len(t.buckets)) {
+	if t.full() || t.crowded() {
 		c.purge(t)
 		t = c.rehash(t)
 		c.tableOf(hash).Store(t)
 	}
-	b, i := t.home(hash).free(c.boxed())
-	if s := b.slot(i); c.boxed() {
-		atomic.StorePointer(s.box(), unsafe.Pointer(new(k)))
-	} else {
-		s.key = wordOf(k)
+	s, distance := t.vacancy(hash)
+	if s.loadRef() == free {
+		s.hash = hash
+		t.used++
+		t.strayed += distance
 	}
-	b.tags.Or(tagOf(hash) << (8 * i))
-	b.slot(i).swapRef(r)
-	t.claims++
+	if c.boxed() {
+		atomic.StorePointer(s.box(), unsafe.Pointer(new(k)))
+	}
+	s.swapRef(r)
+	t.count.Add(1)
 }
 
-// remove clears a slot that has a ref.
-func (c *Contents[K, V]) remove(t *table[K, V], b *bucket, i int) {
-	c.retire(b.slot(i).swapRef(ref{}))
+// remove turns an entry into a tombstone.
+func (c *Contents[K, V]) remove(t *table[K, V], s *slot) {
+	c.retire(s.swapRef(tombstone))
 	if c.boxed() {
-		atomic.StorePointer(b.slot(i).box(), nil)
-		b.tags.And(^(0xff << (8 * i)))
+		atomic.StorePointer(s.box(), nil)
 	}
 	t.count.Add(-1)
 }
 
 // purge removes the entries whose values have been collected.
 func (c *Contents[K, V]) purge(t *table[K, V]) {
-	for home := range t.buckets {
-		for b, i := range t.buckets[home].entries {
-			if b.slot(i).loadRef().dead() {
-				c.remove(t, b, i)
-			}
+	for s := range t.entries {
+		if s.loadRef().dead() {
+			c.remove(t, s)
 		}
 	}
 }
 
-// rehash returns a copy of t that fits its entries. No reader can see the copy yet, so plain stores fill it.
+// rehash returns a copy of t that fits its entries. Any one multiplier crowds some sets of keys
+// together, and an attacker could choose those, so a multiplier that does badly gives way to a random one.
 func (c *Contents[K, V]) rehash(t *table[K, V]) *table[K, V] {
-	t.claims = int(t.count.Load())
-	next := &table[K, V]{newBuckets(bucketsFor(t.claims), c.boxed()), t.shard}
-	for home := range t.buckets {
-		for b, i := range t.buckets[home].entries {
-			from := b.slot(i)
-			k, _ := c.keyIn(from)
-			hash := c.hash(k)
-			b, i := next.home(hash).free(c.boxed())
-			if to := b.slot(i); c.boxed() {
-				*to.box(), to.ref = *from.box(), from.ref
-			} else {
-				*to = *from
-			}
-			*(*uint64)(unsafe.Pointer(&b.tags)) |= tagOf(hash) << (8 * i)
+	multiplier, redraw := t.multiplier, t.crowded()
+	t.used, t.strayed = int(t.count.Load()), 0
+	// The limit rises, because no multiplier can part keys that have one hash.
+	for limit := t.used/2 + 8; ; limit, redraw = 2*limit, true {
+		if redraw {
+			multiplier = rand.Uint64() | 1
+		}
+		if next := newSlots(slotsFor(t.used), c.boxed(), multiplier); next.fill(&t.slots, limit) {
+			return &table[K, V]{next, t.shard}
 		}
 	}
-	return next
 }
 
 // shrink rehashes the table in cell if it is mostly empty.
 func (c *Contents[K, V]) shrink(cell *atomic.Pointer[table[K, V]]) {
-	if t := cell.Load(); 4*bucketsFor(int(t.count.Load())) <= len(t.buckets) {
+	if t := cell.Load(); 3*slotsFor(int(t.count.Load())) <= int(t.n) {
 		cell.Store(c.rehash(t))
 	}
 }
