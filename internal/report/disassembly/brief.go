@@ -18,12 +18,14 @@ const briefLines = 16
 func Brief(a *perfasm.Analysis, cost Cost) document.Document {
 	var d document.Document
 	if p, ok := findPayer(a); ok {
-		d.Paragraphf("%s", p.finding(cost))
+		d.Paragraphf("%s", p.finding(a, cost))
 		rows := briefRows(p, cost.column(a, p.region))
 		d.Code(strings.Join(layOut(rows, false), "\n"), slices.IndexFunc(rows, func(r row) bool { return r.in == p.in }))
 		d.Paragraphf("This is part of %s, from a profile of %s. %s", shortName(p.region.Function), a.Subject, Summary(a))
 	}
-	d.List(a.Warnings...)
+	if d.List(a.Warnings...); len(a.Warnings) > 0 {
+		d.Paragraphf("`fencebench asm %s` takes a longer profile.", a.Subject)
+	}
 	return d
 }
 

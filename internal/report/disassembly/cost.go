@@ -67,17 +67,30 @@ func findPayer(a *perfasm.Analysis) (p payer, ok bool) {
 	return p, best > 0
 }
 
-func (p payer) finding(cost Cost) string {
+func (p payer) finding(a *perfasm.Analysis, cost Cost) string {
 	name := clip(p.in.Text, maxNameWidth)
 	if where := caller(p.in.Source); where != "" {
 		name += " at " + where
 	}
-	amount := fmt.Sprintf("%.0f%% of an operation's time", 100*p.part)
-	if cost.known() {
-		amount = fmt.Sprintf("%s of the %s that an operation takes", cost.of(p.part), cost.of(1))
+	amount := func(part float64) string {
+		if cost.known() {
+			return fmt.Sprintf("%s of the %s that an operation takes", cost.of(part), cost.of(1))
+		}
+		return fmt.Sprintf("%.0f%% of an operation's time", 100*part)
 	}
-	if p.part < dominantPart && !p.in.Fence {
-		return fmt.Sprintf("The cost is spread over many instructions. The hottest, %s, costs %s.", name, amount)
+	// In an unrolled loop, one fence alone would seem to be a small part of the cost.
+	fences, together := 0, 0.0
+	for i, part := range a.Parts(p.region) {
+		if p.region.Instructions[i].Fence && part >= hotPart {
+			fences, together = fences+1, min(1, together+part)
+		}
 	}
-	return fmt.Sprintf("%s costs %s.", name, amount)
+	switch {
+	case p.in.Fence && fences > 1:
+		return fmt.Sprintf("%d fences in %s together cost %s. The hottest, %s, has %.0f%% of that.",
+			fences, shortName(p.region.Function), amount(together), name, 100*p.part/together)
+	case p.part < dominantPart && !p.in.Fence:
+		return fmt.Sprintf("The cost is spread over many instructions. The hottest, %s, costs %s.", name, amount(p.part))
+	}
+	return fmt.Sprintf("%s costs %s.", name, amount(p.part))
 }

@@ -143,6 +143,19 @@ func TestThePayingInstructionIsMarkedWithItsCost(t *testing.T) {
 	}
 }
 
+func TestTheFencesOfAnUnrolledLoopAreSummed(t *testing.T) {
+	r := perfasm.Region{Function: "p.store"}
+	for i, percent := range []float64{0, 20, 40, 20, 20} {
+		r.Instructions = append(r.Instructions, perfasm.Instruction{Address: perfasm.Address(i + 1), Text: "XCHGQ", Fence: i < 3, Share: perfasm.Share{Percent: percent}})
+	}
+	got := brief(&perfasm.Analysis{Subject: "Store", Regions: []perfasm.Region{r}, Warnings: []string{"Too few samples"}})
+	for _, want := range []string{"3 fences in p.store together cost 16.0 cycles of the 20.0 cycles", "has 50% of that", "fencebench asm Store"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in %q", want, got)
+		}
+	}
+}
+
 func TestNothingIsSaidOfFencesWhereNoneMatter(t *testing.T) {
 	got := brief(&perfasm.Analysis{AfterFence: perfasm.Share{Samples: 1, Percent: 0.2}, Regions: []perfasm.Region{longRegion("mul", 100, 200)}})
 	if strings.Contains(got, "fence") || !strings.Contains(got, "spread over many instructions. The hottest, mul99., costs 2.00 cycles") {

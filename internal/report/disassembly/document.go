@@ -53,7 +53,7 @@ func Document(a *perfasm.Analysis, sharingLesson string) document.Document {
 	d.Table(functionTable(a))
 	d.Heading(2, "Summary")
 	if p, ok := findPayer(a); ok && cost.known() {
-		d.Paragraphf("%s", p.finding(cost))
+		d.Paragraphf("%s", p.finding(a, cost))
 	}
 	d.Paragraphf("%s", Summary(a))
 	d.Table(fenceTable(a))
