@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
+	"os"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,8 +20,10 @@ import (
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/x86"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/report/disassembly"
+	"github.com/fencebench/fencebench/internal/report/document"
 )
 
 const minAsmDuration, maxAsmDuration = 100 * time.Millisecond, 10 * time.Minute
@@ -27,13 +33,15 @@ const aloneTime = time.Second
 
 func (a *app) asmCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "asm {CASE | --binary FILE --profile FILE}",
+		Use:   "asm {CASE | --binary FILE --bench NAME | --binary FILE --profile FILE}",
 		Short: "Show the hottest instructions of one case, or of any Go program",
 		Long: "Show the hottest regions of machine code, with each instruction's share of CPU samples.\n" +
-			"A sample lands on the instruction after the one that took the time.\n\n" +
+			"A sample lands on the instruction after the one that took the time.\n" +
+			"For a case or a benchmark, the first column gives that time to the instruction that took it.\n\n" +
 			"CASE is a benchmark name, or a regular expression that matches one.",
 		Example: "  fencebench asm Store/mode=volatile/linger=0\n" +
 			"  fencebench asm --syntax intel Daxpy/impl=avx2/size=1000/offset=0\n" +
+			"  fencebench asm --binary sort.test --bench SearchWrappers\n" +
 			"  fencebench asm --binary sort.test --profile cpu.pprof",
 	}
 	var names []string
@@ -45,10 +53,11 @@ func (a *app) asmCommand() *cobra.Command {
 	syntax := choiceFlag(cmd, "syntax", "assembly syntax", string(x86.Go), string(x86.ATT), string(x86.Intel))
 	flags := cmd.Flags()
 	threshold := flags.Float64("threshold", perfasm.DefaultThreshold, "list the regions with at least this `PERCENT` of samples")
-	duration := flags.Duration("duration", 5*time.Second, "how long to sample the case")
-	binary := flags.String("binary", "", "the Go program or test binary that wrote the profile, a linux/amd64 `FILE`")
+	duration := flags.Duration("duration", 5*time.Second, "how long to sample the case or benchmark")
+	binary := flags.String("binary", "", "a Go program or test binary for linux/amd64, a `FILE`")
 	profile := flags.String("profile", "", "its CPU profile, a `FILE` or - for standard input")
-	cmd.MarkFlagsRequiredTogether("binary", "profile")
+	bench := flags.String("bench", "", "profile the test binary's benchmark of this `NAME`, in place of --profile")
+	cmd.MarkFlagsMutuallyExclusive("bench", "profile")
 	cmd.MarkFlagsMutuallyExclusive("duration", "profile")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -60,35 +69,91 @@ func (a *app) asmCommand() *cobra.Command {
 			return usagef("--threshold is a percentage; give 0 to 100")
 		case *duration < minAsmDuration || *duration > maxAsmDuration:
 			return usagef("--duration is out of range; give %v to %v", minAsmDuration, maxAsmDuration)
-		case fromFiles && len(args) == 0:
+		case *binary == "-":
+			return usagef("--binary cannot be standard input; name the file")
+		case fromFiles && len(args) == 0 && flags.Changed("bench"):
+			analysis, err = analyseBenchmark(cmd, *binary, *bench, *duration, opts)
+		case fromFiles && len(args) == 0 && flags.Changed("profile"):
 			analysis, err = analyseFiles(cmd, *binary, *profile, opts)
-		case !fromFiles && len(args) == 1:
+		case !fromFiles && len(args) == 1 && !flags.Changed("bench") && !flags.Changed("profile"):
 			analysis, err = a.analyseCase(cmd, args[0], *duration, opts)
 		default:
-			return usagef("name one case, or else give --binary and --profile; `fencebench list --full` shows the cases")
+			return usagef("name one case, or else give --binary and --bench or --profile; `fencebench list --full` shows the cases")
 		}
 		if err != nil {
 			return err
 		}
-		d := disassembly.Document(analysis, a.sharingLesson())
-		if format.value == "md" { // a saved page keeps its warnings
-			d.List(analysis.Warnings...)
-		}
-		if err := write(cmd.OutOrStdout(), format.value, d, analysis); err != nil {
-			return err
-		}
-		for _, w := range analysis.Warnings {
-			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", plaintext.Line(w))
-		}
-		return nil
+		return writeWithWarnings(cmd, format.value, disassembly.Document(analysis, a.sharingLesson()), analysis, analysis.Warnings)
 	}
 	return cmd
 }
 
-func analyseFiles(cmd *cobra.Command, binaryPath, profilePath string, opts perfasm.Options) (*perfasm.Analysis, error) {
-	if binaryPath == "-" {
-		return nil, usagef("--binary cannot be standard input; name the file")
+// writeWithWarnings is write, with the warnings on standard error. A saved page keeps them too.
+func writeWithWarnings[Model any](cmd *cobra.Command, format string, d document.Document, model Model, warnings []string) error {
+	if format == "md" {
+		d.List(warnings...)
 	}
+	if err := write(cmd.OutOrStdout(), format, d, model); err != nil {
+		return err
+	}
+	for _, w := range warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", plaintext.Line(w))
+	}
+	return nil
+}
+
+// checkContention profiles the work again on one CPU, if it has a fence that several may contend for.
+func checkContention(analysis *perfasm.Analysis, onOneCPU func() (*perfasm.Analysis, error)) {
+	if !analysis.MayContend() {
+		return
+	}
+	if alone, err := onOneCPU(); err != nil {
+		analysis.Warnings = append(analysis.Warnings, "It is not known whether a cache line is shared, because the run on one CPU gave no profile: "+err.Error())
+	} else {
+		analysis.SetContention(alone)
+	}
+}
+
+func analyseBenchmark(cmd *cobra.Command, path, pattern string, d time.Duration, opts perfasm.Options) (*perfasm.Analysis, error) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	code, err := disasm.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	binary, err := testbin.Open(ctx, path, d+30*time.Second)
+	if err != nil {
+		return nil, err
+	}
+	if opts.Subject, err = binary.Find(ctx, pattern); err != nil {
+		return nil, err
+	}
+	announceSampling(cmd, opts.Subject, d)
+	sample := func(d time.Duration, flags ...string) (*perfasm.Analysis, error) {
+		data, result, err := binary.Profile(ctx, opts.Subject, d, flags...)
+		if err != nil {
+			return nil, err
+		}
+		p, err := perfasm.ReadProfile(bytes.NewReader(data), "the profile of "+opts.Subject)
+		if err != nil {
+			return nil, err
+		}
+		return perfasm.AnalyseBenchmark(code, p, result.Timed(), result.Iters, opts)
+	}
+	analysis, err := sample(d)
+	if err == nil {
+		checkContention(analysis, func() (*perfasm.Analysis, error) { return sample(aloneTime, "-test.cpu=1") })
+	}
+	return analysis, err
+}
+
+func announceSampling(cmd *cobra.Command, name string, d time.Duration) {
+	if isTerminal(cmd.ErrOrStderr()) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Sampling %s for %v\n", plaintext.Line(name), d)
+	}
+}
+
+func analyseFiles(cmd *cobra.Command, binaryPath, profilePath string, opts perfasm.Options) (*perfasm.Analysis, error) {
 	file, name, err := open(cmd, profilePath)
 	if err != nil {
 		return nil, err
@@ -118,20 +183,15 @@ func (a *app) analyseCase(cmd *cobra.Command, pattern string, d time.Duration, o
 	if c.Skip != "" {
 		return nil, fmt.Errorf("%s is skipped here: %s", c.Name, c.Skip)
 	}
-	if isTerminal(cmd.ErrOrStderr()) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Sampling %s for %v\n", c.Name, d)
-	}
+	announceSampling(cmd, c.Name, d)
 	analysis, err := evidence.ProfileCase(cmd.Context(), e, c, d, opts)
-	if err != nil || !analysis.MayContend() {
-		return analysis, err
+	if err == nil {
+		checkContention(analysis, func() (*perfasm.Analysis, error) {
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+			return evidence.ProfileCase(cmd.Context(), e, c, aloneTime, opts)
+		})
 	}
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	alone, err := evidence.ProfileCase(cmd.Context(), e, c, aloneTime, opts)
-	if err != nil {
-		return nil, err
-	}
-	analysis.SetContention(alone)
-	return analysis, nil
+	return analysis, err
 }
 
 // sharingLesson names the experiment that measures false sharing.

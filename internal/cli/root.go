@@ -33,6 +33,8 @@ func Main(experiments []lab.Experiment) int {
 
 		a.reportCommand(),
 
+		compareCommand(),
+
 		importCommand(),
 
 		a.asmCommand(),

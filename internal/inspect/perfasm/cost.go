@@ -12,7 +12,8 @@ const (
 	// A fence is checked for contention from this share of samples.
 	hotFencePercent = 5
 	// A fence that costs this many times what it does on one CPU waits for its cache line.
-	contendedFrom = 2
+	// Two threads on one line have cost as little as twice as much, and on separate lines about the same.
+	contendedFrom = 1.5
 )
 
 // Parts divides the time of one operation among a region's instructions, as fractions.

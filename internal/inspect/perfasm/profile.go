@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/pprof"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -57,12 +59,32 @@ func Profile(ctx context.Context, turn Turn, d time.Duration, opts Options) (*An
 		return nil, err
 	}
 	a.SetCost(float64(s.timed)/float64(s.ops), float64(s.cpu)/float64(s.elapsed))
-	a.WarnOfSetUp(s.timed)
+	a.warnOfSetUp(s.timed)
 	return a, nil
 }
 
-// WarnOfSetUp warns if the timed part of the profile falls well short of the whole.
-func (a *Analysis) WarnOfSetUp(timed time.Duration) {
+// AnalyseBenchmark is Analyse for the profile of a test binary that timed so many operations of one benchmark.
+func AnalyseBenchmark(b *disasm.Binary, p *profile.Profile, timed time.Duration, ops int, opts Options) (*Analysis, error) {
+	// Package cycles leaves its probes of the core out of the time that it reports.
+	var probing time.Duration
+	p.Sample = slices.DeleteFunc(p.Sample, func(s *profile.Sample) bool {
+		if len(s.Location) == 0 || !strings.Contains(match{b, new(profile.Mapping)}.function(s.Location[0]), "/internal/core/meter.") {
+			return false
+		}
+		probing += time.Duration(s.Value[0] * p.Period)
+		return true
+	})
+	a, err := Analyse(b, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	a.SetCost(float64(timed)/float64(ops), float64(a.Samples*p.Period)/float64(timed))
+	const stopping = 200 * time.Millisecond // package pprof counts the wait for its writer
+	a.warnOfSetUp(timed + probing + stopping)
+	return a, nil
+}
+
+func (a *Analysis) warnOfSetUp(timed time.Duration) {
 	if untimed := 1 - timed.Seconds()/a.Seconds; untimed > 0.1 {
 		a.warnf("The benchmark's timer was off for %.0f%% of the profile, so that much may be set-up. Profile for longer.", 100*untimed)
 	}

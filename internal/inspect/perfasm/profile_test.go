@@ -37,7 +37,7 @@ func timed(step func(n int)) perfasm.Turn {
 	}
 }
 
-var consuming = timed(func(n int) { consume(n) })
+var consuming = timed(func(n int) { _ = consume(n) })
 
 func TestProfileShowsBothGoroutinesAndNoWarmUp(t *testing.T) {
 	needsProfiler(t)
@@ -45,7 +45,7 @@ func TestProfileShowsBothGoroutinesAndNoWarmUp(t *testing.T) {
 	a := must(perfasm.Profile(t.Context(), timed(func(n int) {
 		setUp()
 		var other sync.WaitGroup
-		other.Go(func() { consume(n) })
+		other.Go(func() { _ = consume(n) })
 		produce(new(atomic.Uint64), n)
 		other.Wait()
 	}), time.Second, perfasm.Options{}))

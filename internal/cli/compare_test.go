@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/fencebench/fencebench/bench"
+)
+
+// The benchmarks of these scripts report made-up times, so that no verdict depends on the machine.
+func TestCompareScripts(t *testing.T) {
+	if testing.Short() || runtime.GOOS != "linux" {
+		t.Skip("the scripts build and run programs, and use Linux's tools")
+	}
+	goEnv, err := exec.Command("go", "env", "GOCACHE", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cache, root, _ := strings.Cut(strings.TrimSpace(string(goEnv)), "\n")
+	doc, err := os.ReadFile("../../docs/compare.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/compare",
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, "GOCACHE="+cache, "GOTOOLCHAIN=local", "GORACE=atexit_sleep_ms=0",
+				"PATH="+filepath.Join(root, "bin")+":"+env.Getenv("PATH"),
+				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "await": await,
+			// "block TEXT FILE" saves the doc's first block of code that holds the text.
+			"block": func(ts *testscript.TestScript, _ bool, args []string) {
+				for _, m := range regexp.MustCompile("(?s)```\\w*\n(.*?)```").FindAllSubmatch(doc, -1) {
+					if strings.Contains(string(m[1]), args[0]) {
+						ts.Check(os.WriteFile(ts.MkAbs(args[1]), m[1], 0o666))
+						return
+					}
+				}
+				ts.Fatalf("no block holds %q", args[0])
+			},
+		},
+	})
+}
+
+func TestASharedLineLeadsToAnExperiment(t *testing.T) {
+	if got := (&app{experiments: bench.Experiments()}).sharingLesson(); got == "" {
+		t.Error("no experiment measures false sharing")
+	}
+}

@@ -1,0 +1,115 @@
+package testbin
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/fencebench/fencebench/internal/results"
+)
+
+// Output is kept from both ends: a crash states its cause first, and a failure last.
+const keptBytes = 4 << 10
+
+// A section is what the binary printed from the start of one benchmark to the start of the next.
+type section struct {
+	name       string // "" before the first
+	sample     *results.Sample
+	status     string // FAIL, SKIP or ""
+	head, tail []byte
+}
+
+func (s *section) keep(line []byte) {
+	if len(s.head) < keptBytes {
+		s.head = append(s.head, line[:min(len(line), keptBytes)]...)
+	} else if s.tail = append(s.tail, line...); len(s.tail) > 2*keptBytes {
+		s.tail = append([]byte("…\n…"), s.tail[len(s.tail)-keptBytes:]...)
+	}
+}
+
+func (s *section) output() string { return strings.Trim(string(s.head)+string(s.tail), "\n") }
+
+// A transcript sorts the output of -test.v=test2json into sections. That mode announces each
+// benchmark with a control character, which nothing that a benchmark prints can be taken for.
+type transcript struct {
+	sections []*section
+	byName   map[string]*section
+	facts    []results.Fact
+	ended    bool // package testing got as far as its last line
+	partial  []byte
+	started  func() // is called for each new section
+}
+
+func newTranscript(started func()) *transcript {
+	return &transcript{sections: []*section{{}}, byName: map[string]*section{}, started: started}
+}
+
+func (t *transcript) last() *section { return t.sections[len(t.sections)-1] }
+
+func (t *transcript) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		if t.partial = append(t.partial, piece...); bytes.HasSuffix(piece, []byte("\n")) || len(t.partial) > 1<<20 {
+			t.flush()
+		}
+	}
+	return len(p), nil
+}
+
+var (
+	factLine = regexp.MustCompile(`^(goos|goarch|pkg|cpu): (.*)`)
+	framing  = regexp.MustCompile(`^(?:=== (RUN) +|--- (FAIL|SKIP): )(Benchmark\S*)`)
+	figures  = regexp.MustCompile(`^(?:-(\d+))? *\t *(\d+)(\t.*)?\s*$`)
+)
+
+func (t *transcript) flush() {
+	printed, frame, framed := strings.Cut(string(t.partial), "\x16")
+	t.partial = t.partial[:0]
+	if s := t.last(); printed != "" && !t.readFact(printed) && !s.readSample(printed) && strings.TrimSpace(printed) != s.name {
+		s.keep([]byte(printed))
+	}
+	m := framing.FindStringSubmatch(frame)
+	switch {
+	case !framed || m == nil:
+		t.ended = t.ended || frame == "PASS\n" || frame == "FAIL\n"
+	case m[1] != "":
+		t.byName[m[3]] = &section{name: m[3]}
+		t.sections = append(t.sections, t.byName[m[3]])
+		t.started()
+	case t.byName[m[3]] != nil:
+		t.byName[m[3]].status = m[2]
+	default: // a failure after the first iteration has the GOMAXPROCS suffix
+		t.last().status = m[2]
+	}
+}
+
+func (t *transcript) readFact(line string) bool {
+	m := factLine.FindStringSubmatch(line)
+	if m == nil || len(t.sections) > 1 {
+		return false
+	}
+	t.facts = append(t.facts, results.Fact{Key: m[1], Value: strings.TrimSpace(m[2])})
+	return true
+}
+
+// readSample reads the section's result, even after output that left its line unfinished.
+func (s *section) readSample(line string) bool {
+	at := strings.LastIndex(line, s.name)
+	if s.name == "" || at < 0 {
+		return false
+	}
+	m := figures.FindStringSubmatch(line[at+len(s.name):])
+	if m == nil {
+		return false
+	}
+	procs, _ := strconv.Atoi(m[1])
+	iters, _ := strconv.Atoi(m[2])
+	s.sample = &results.Sample{Case: strings.TrimPrefix(s.name, "Benchmark"), Procs: procs, Iters: iters, Metrics: map[string]float64{}}
+	for fields := strings.Fields(m[3]); len(fields) >= 2; fields = fields[2:] {
+		if value, err := strconv.ParseFloat(fields[0], 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
+			s.sample.Metrics[fields[1]] = value
+		}
+	}
+	return true
+}
