@@ -26,11 +26,16 @@ func TestAUsersLoopHasNoFenceAndNoCallOnItsUsualPath(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, rare := range map[string]string{"produce": "finishOffer", "consume": "finishPoll"} {
+	for name, rare := range map[string][]string{
+		"produce": {"refreshAndOffer", "wakeTaker"}, "consume": {"refreshAndPoll", "wakePutter"},
+	} {
 		loop := binary.Funcs(regexp.MustCompile(`^main\.` + name + `$`))[0].InLoops()
-		calls := loop.Calls()
-		if len(loop.Fences()) > 0 || len(calls) != 1 || !strings.HasSuffix(calls[0].Call, rare) {
-			t.Errorf("%s: want no fence, and only the rare call of %s:\n%s", name, rare, loop)
+		var calls []string
+		for _, in := range loop.Calls() {
+			calls = append(calls, in.Call[strings.LastIndex(in.Call, ".")+1:])
+		}
+		if slices.Sort(calls); len(loop.Fences()) > 0 || !slices.Equal(calls, rare) {
+			t.Errorf("%s: want no fence, and only the rare calls %v:\n%s", name, rare, loop)
 		}
 		// The wake-ups are exact only if the compiler keeps this order.
 		slot := slices.IndexFunc(loop, func(in disasm.Inst) bool { return in.From(").slot") })

@@ -11,6 +11,9 @@ var ErrClosed = errors.New("queue: closed")
 
 var errZero = errors.New("queue: a zero Queue has no slots; make one with queue.New")
 
+// Put and Take inline as far as the receive on which they park. The CPU mispredicts every return
+// after a switch of goroutine, so one more frame would cost as much as the rest of the call.
+
 // Put adds v, and waits for room if there is none.
 func (r *Ring[T, M, R, P]) Put(ctx context.Context, v T) (err error) {
 	inlineBlocking(func() {
@@ -22,9 +25,14 @@ func (r *Ring[T, M, R, P]) Put(ctx context.Context, v T) (err error) {
 			return
 		}
 		*r.pending = v
-		err = r.putPending(ctx)
+		if r.putter.prepare(ctx, &r.head, r.producer.index-r.capacity, &r.closed) {
+			<-r.putter.wake
+		}
+		if !r.putter.served {
+			err = r.putPending(ctx)
+		}
 	})
-	return
+	return err
 }
 
 // Take removes the oldest element, and waits for one if there is none.
@@ -37,12 +45,20 @@ func (r *Ring[T, M, R, P]) Take(ctx context.Context) (v T, err error) {
 		if v, ok = r.Poll(); ok {
 			return
 		}
-		if err = r.awaitTaken(ctx); err == nil {
-			v = *r.taken
-			zero(r.taken)
+		if r.taken == nil {
+			err = errZero
+			return
 		}
+		if r.taker.prepare(ctx, &r.tail, r.consumer.index, &r.closed) {
+			<-r.taker.wake
+		}
+		if !r.taker.served {
+			err = r.awaitTaken(ctx)
+		}
+		v = *r.taken
+		zero(r.taken)
 	})
-	return
+	return v, err
 }
 
 // inlineBlocking is a second [inline]. The compiler would take one within itself for recursion.
@@ -97,75 +113,70 @@ func (r *Ring[T, M, R, P]) refusal(ctx context.Context, ended bool) error {
 }
 
 // putPending waits until *r.pending has been added, by this goroutine or by the consumer.
-func (r *Ring[T, M, R, P]) putPending(ctx context.Context) (err error) {
-	for !r.putter.wait(ctx, &r.head, r.producer.index-r.capacity, &r.closed) {
-		if err = r.refusal(ctx, r.isClosed()); err != nil || r.OfferBatch(unsafe.Slice(r.pending, 1)) > 0 {
-			break
+func (r *Ring[T, M, R, P]) putPending(ctx context.Context) error {
+	for {
+		if err := r.refusal(ctx, r.isClosed()); err != nil || r.OfferBatch(unsafe.Slice(r.pending, 1)) > 0 {
+			zero(r.pending)
+			return err
+		}
+		if r.putter.wait(ctx, &r.head, r.producer.index-r.capacity, &r.closed) {
+			return nil
 		}
 	}
-	zero(r.pending)
-	return err
 }
 
 // awaitTaken waits until an element has been moved to *r.taken, by this goroutine or by the producer.
 func (r *Ring[T, M, R, P]) awaitTaken(ctx context.Context) error {
-	if r.slots == nil {
-		return errZero
-	}
-	for !r.taker.wait(ctx, &r.tail, r.consumer.index, &r.closed) {
+	for {
 		if err := r.refusal(ctx, r.Drained()); err != nil || r.PollBatch(unsafe.Slice(r.taken, 1)) > 0 {
 			return err
 		}
+		if r.taker.wait(ctx, &r.tail, r.consumer.index, &r.closed) {
+			return nil
+		}
 	}
-	return nil
 }
 
-// serveTaker wakes a consumer that the producer has claimed. The producer first
+// wakeTaker follows a store of tail while the consumer may park. If it has parked, the producer
 // finishes its Take for it, as a channel's sender does for a waiting receiver. That frees a slot,
 // so a ring of one slot passes three elements for each two switches of goroutine, and not one.
 //
 //go:noinline
-func (r *Ring[T, M, R, P]) serveTaker() {
+func (r *Ring[T, M, R, P]) wakeTaker() {
+	if !r.taker.claim() {
+		return
+	}
 	r.putter.allowParking()
-	w := &r.taker
-	w.unpark(w.ctx.Err() == nil && r.moveToTaken())
+	serve := r.taker.ctx.Err() == nil && r.consumer.index != r.producer.index
+	if serve {
+		slot := r.slot(r.consumer.index)
+		*r.taken = *slot
+		zero(slot)
+		r.consumer.advance(&r.head, r.consumer.index+1, fences[M]())
+		r.shareIndices()
+	}
+	r.taker.unpark(serve)
 }
 
-// servePutter is serveTaker the other way round: the consumer finishes a parked Put.
+// wakePutter is wakeTaker the other way round: the consumer finishes a parked Put.
 //
 //go:noinline
-func (r *Ring[T, M, R, P]) servePutter() {
+func (r *Ring[T, M, R, P]) wakePutter() {
+	if !r.putter.claim() {
+		return
+	}
 	r.taker.allowParking()
-	w := &r.putter
-	w.unpark(w.ctx.Err() == nil && r.moveFromPending())
-}
-
-// moveToTaken is Poll for a producer that holds both roles, and so knows both indices.
-func (r *Ring[T, M, R, P]) moveToTaken() bool {
-	head := r.consumer.index
-	if head == r.producer.index {
-		return false
+	serve := r.putter.ctx.Err() == nil && r.producer.index-r.consumer.index < r.capacity && !r.isClosed()
+	if serve {
+		*r.slot(r.producer.index) = *r.pending
+		zero(r.pending)
+		r.producer.advance(&r.tail, r.producer.index+1, fences[M]())
+		r.shareIndices()
 	}
-	slot := r.slot(head)
-	*r.taken = *slot
-	zero(slot)
-	r.consumer.advance(&r.head, head+1, fences[M]())
-	r.shareIndices()
-	return true
+	r.putter.unpark(serve)
 }
 
-// moveFromPending is Offer for a consumer that holds both roles.
-func (r *Ring[T, M, R, P]) moveFromPending() bool {
-	tail := r.producer.index
-	if tail-r.consumer.index >= r.capacity || r.isClosed() {
-		return false
-	}
-	*r.slot(tail) = *r.pending
-	r.producer.advance(&r.tail, tail+1, fences[M]())
-	r.shareIndices()
-	return true
-}
-
+// shareIndices refreshes both limits, for a goroutine that holds both roles.
 func (r *Ring[T, M, R, P]) shareIndices() {
 	r.consumer.limit, r.producer.limit = r.producer.index, r.consumer.index+r.capacity
 }

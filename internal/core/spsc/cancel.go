@@ -3,7 +3,9 @@ package spsc
 import (
 	"context"
 	"runtime"
+	"sync/atomic"
 	"time"
+	"unsafe"
 	"weak"
 )
 
@@ -15,8 +17,8 @@ const watchAfter = 256
 // To park in a select on two channels takes nearly twice as long as to park on one. So a waiter
 // that keeps coming back with one context has that context interrupt it, and selects no more.
 type cancellation struct {
-	ctx     context.Context
-	done    <-chan struct{} // of the latest wait's context
+	ctx     context.Context // of the latest wait
+	done    <-chan struct{} // ctx.Done()
 	waits   int             // in a row with that context and outside a bubble, up to watchAfter
 	watch   *watch          // on that context, or nil
 	unbound bool            // the waiter's channel exists, and belongs to no bubble
@@ -24,6 +26,7 @@ type cancellation struct {
 
 // A watch is a call of [context.AfterFunc] that interrupts a waiter.
 type watch struct {
+	fired   atomic.Bool
 	stop    func() bool
 	cleanup runtime.Cleanup
 }
@@ -41,6 +44,9 @@ func (w *waiter) follow(ctx context.Context) {
 		w.done, w.waits, w.watch = done, 0, nil
 	}
 	w.ctx = ctx
+	if w.waits == watchAfter {
+		return
+	}
 	bubble := inBubble()
 	if bubble || !w.unbound {
 		w.wake, w.unbound, w.waits = make(chan struct{}, 1), !bubble, 0
@@ -56,10 +62,10 @@ func (w *waiter) follow(ctx context.Context) {
 func newWatch(ctx context.Context, w *waiter) *watch {
 	self, target := new(watch), weak.Make(w)
 	self.stop = context.AfterFunc(ctx, func() {
+		self.fired.Store(true)
 		if w := target.Value(); w != nil {
 			w.interrupt()
 		}
-		runtime.KeepAlive(self) // the context keeps the watch, for the cleanup to find
 	})
 	self.cleanup = runtime.AddCleanup(w, func(p weak.Pointer[watch]) {
 		if self := p.Value(); self != nil {
@@ -67,6 +73,14 @@ func newWatch(ctx context.Context, w *waiter) *watch {
 		}
 	}, weak.Make(self))
 	return self
+}
+
+// identical is == without its call, and without its panic on a type that is not comparable.
+// It may be false for equal values.
+func identical(a, b context.Context) bool {
+	type words struct{ kind, value unsafe.Pointer }
+	x, y := (*words)(unsafe.Pointer(&a)), (*words)(unsafe.Pointer(&b))
+	return x.kind == y.kind && x.value == y.value
 }
 
 // inBubble reports whether the caller runs under testing/synctest, whose clock has no monotonic reading.

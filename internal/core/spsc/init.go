@@ -10,6 +10,10 @@ import (
 // allocation ends a Go program, so a mistaken capacity must be refused before it is tried.
 const maxBytes = 1 << (26 + bits.UintSize/16)
 
+// A ring of up to smallBytes is often full. It gets twice the slots that it may fill, so that
+// the producer does not write the cache lines that the consumer has only just left.
+const smallBytes = 1024
+
 // Init prepares a zero Ring for capacity elements, rounded up to a power of two.
 func (r *Ring[T, M, R, P]) Init(capacity int) error {
 	size := max(unsafe.Sizeof(r.slots[0]), 1)
@@ -17,17 +21,20 @@ func (r *Ring[T, M, R, P]) Init(capacity int) error {
 	if err != nil {
 		return err
 	}
+	r.capacity = uint64(n)
+	if uintptr(n)*size <= smallBytes {
+		n *= 2
+	}
 	// The margins keep the array's first and last cache lines from other objects.
 	margin := int(unsafe.Sizeof(*new(P)) / size)
-	r.slots = make([]T, margin+n+margin)[margin:][:n:n]
+	array := make([]T, margin+n+2+margin)[margin:]
+	r.slots, r.pending, r.taken = array[:n:n], &array[n], &array[n+1]
 	r.mask = uint64(n - 1)
-	r.capacity = uint64(n)
-	r.pending, r.taken = new(T), new(T)
 	r.putter.state.Store(fencedRun)
 	r.taker.state.Store(fencedRun)
 	if paces[R]() {
-		r.producer.run = uint64(min(fullRun, n/2))
-		r.consumer.run = r.producer.run
+		r.producer.fullRun = min(fullRun, r.capacity/2)
+		r.consumer.fullRun = r.producer.fullRun
 	}
 	return nil
 }

@@ -62,17 +62,23 @@ func (r *Ring[T, M, R, P]) Offer(v T) (ok bool) {
 		if !caches[R]() {
 			r.findRoom()
 		}
-		added := false
-		if tail := r.producer.index; tail != r.producer.limit {
+		tail := r.producer.index
+		if tail != r.producer.limit {
 			*r.slot(tail) = v
 			r.producer.advance(&r.tail, tail+1, fences[M]())
 			if !r.taker.mayPark() {
 				ok = true
 				return
 			}
-			added = true
 		}
-		ok = r.finishOffer(v, added)
+		// The two rare cases share this test so that the compiler saves the caller's registers
+		// here, and not in every turn of its loop.
+		if r.producer.index == tail {
+			ok = r.refreshAndOffer(v)
+		} else {
+			r.wakeTaker()
+			ok = true
+		}
 	})
 	return ok
 }
@@ -83,54 +89,57 @@ func (r *Ring[T, M, R, P]) Poll() (v T, ok bool) {
 		if !caches[R]() {
 			r.findElements()
 		}
-		if head := r.consumer.index; head != r.consumer.limit {
+		head := r.consumer.index
+		if head != r.consumer.limit {
 			slot := r.slot(head)
 			v = *slot
 			zero(slot)
 			r.consumer.advance(&r.head, head+1, fences[M]())
-			ok = true
 			if !r.putter.mayPark() {
+				ok = true
 				return
 			}
 		}
-		v, ok = r.finishPoll(v, ok)
+		if r.consumer.index == head {
+			v, ok = r.refreshAndPoll()
+		} else {
+			r.wakePutter()
+			ok = true
+		}
 	})
-	return
+	return v, ok
 }
 
-// finishOffer is all that is rare in Offer. With only one call in it, the caller's loop saves
-// its registers around that call alone, and not in every turn.
+// refreshAndOffer is Offer once the producer has reached its limit.
 //
 //go:noinline
-func (r *Ring[T, M, R, P]) finishOffer(v T, added bool) bool {
-	if !added {
-		if !caches[R]() || !r.findRoom() {
-			return false
-		}
-		*r.slot(r.producer.index) = v
-		r.producer.advance(&r.tail, r.producer.index+1, fences[M]())
+func (r *Ring[T, M, R, P]) refreshAndOffer(v T) bool {
+	if !caches[R]() || r.isClosed() || !r.producer.refresh(&r.head, r.capacity) {
+		return false
 	}
-	if r.taker.mayPark() && r.taker.claim() {
-		r.serveTaker()
+	r.prefetchRun(&r.producer)
+	*r.slot(r.producer.index) = v
+	r.producer.advance(&r.tail, r.producer.index+1, fences[M]())
+	if r.taker.mayPark() {
+		r.wakeTaker()
 	}
 	return true
 }
 
-// finishPoll is all that is rare in Poll.
+// refreshAndPoll is Poll once the consumer has reached its limit.
 //
 //go:noinline
-func (r *Ring[T, M, R, P]) finishPoll(v T, removed bool) (T, bool) {
-	if !removed {
-		if !caches[R]() || !r.findElements() {
-			return v, false
-		}
-		slot := r.slot(r.consumer.index)
-		v = *slot
-		zero(slot)
-		r.consumer.advance(&r.head, r.consumer.index+1, fences[M]())
+func (r *Ring[T, M, R, P]) refreshAndPoll() (v T, ok bool) {
+	if !caches[R]() || !r.findElements() {
+		return v, false
 	}
-	if r.putter.mayPark() && r.putter.claim() {
-		r.servePutter()
+	r.prefetchRun(&r.consumer)
+	slot := r.slot(r.consumer.index)
+	v = *slot
+	zero(slot)
+	r.consumer.advance(&r.head, r.consumer.index+1, fences[M]())
+	if r.putter.mayPark() {
+		r.wakePutter()
 	}
 	return v, true
 }
@@ -147,6 +156,19 @@ func (r *Ring[T, M, R, P]) findRoom() bool {
 
 // findElements refreshes the consumer's limit, and reports whether a slot is full.
 func (r *Ring[T, M, R, P]) findElements() bool { return r.consumer.refresh(&r.tail, 0) }
+
+// prefetchRun fetches the start of a new run all at once, where the side's loop would miss on one
+// line after another. It leaves the run's last line, on which the other side may still be at work.
+func (r *Ring[T, M, R, P]) prefetchRun(s *side) {
+	inline(func() {
+		const line, most = 64, 512
+		size := uint64(unsafe.Sizeof(r.slots[0]))
+		if s.run*size >= 2*line {
+			beforeWrap := r.mask + 1 - s.index&r.mask
+			prefetch(unsafe.Pointer(r.slot(s.index)), uintptr(min(s.run*size-line, beforeWrap*size, most)))
+		}
+	})
+}
 
 // slot is &r.slots[index&r.mask] without the bounds check.
 func (r *Ring[T, M, R, P]) slot(index uint64) *T {
@@ -173,8 +195,8 @@ func (r *Ring[T, M, R, P]) OfferBatch(vs []T) int {
 	first, second := r.span(tail, n)
 	copy(second, vs[copy(first, vs):])
 	r.producer.advance(&r.tail, tail+uint64(n), fences[M]())
-	if r.taker.mayPark() && r.taker.claim() {
-		r.serveTaker()
+	if r.taker.mayPark() {
+		r.wakeTaker()
 	}
 	return n
 }
@@ -191,8 +213,8 @@ func (r *Ring[T, M, R, P]) PollBatch(dst []T) int {
 	clear(first)
 	clear(second)
 	r.consumer.advance(&r.head, head+uint64(n), fences[M]())
-	if r.putter.mayPark() && r.putter.claim() {
-		r.servePutter()
+	if r.putter.mayPark() {
+		r.wakePutter()
 	}
 	return n
 }

@@ -79,22 +79,17 @@ func (w *waiter) interrupt() {
 // wait returns once the waker's index is no longer stuck, closed is set or ctx is done, and
 // sometimes sooner. It reports whether the waker has finished the caller's operation.
 func (w *waiter) wait(ctx context.Context, index *cell, stuck uint64, closed *cell) (served bool) {
-	inlineWait(func() {
-		w.served = false
-		if w.prepare(ctx, index, stuck, closed) {
-			<-w.wake
-		}
-		served = w.served
-	})
-	return
+	if w.prepare(ctx, index, stuck, closed) {
+		<-w.wake
+	}
+	return w.served
 }
 
-func inlineWait(body func()) { body() }
-
+// prepare is wait up to the receive from w.wake, and reports whether the caller must make it.
 func (w *waiter) prepare(ctx context.Context, index *cell, stuck uint64, closed *cell) (tokenDue bool) {
 	ready := func() bool { return index.loadAcquire() != stuck || closed.loadAcquire() != 0 }
 	streaming := stuck-w.stuckAt >= streamRun
-	w.stuckAt = stuck
+	w.stuckAt, w.served = stuck, false
 	if !w.mayPark() {
 		if streaming && runtime.GOMAXPROCS(0) > 1 {
 			for range spinChecks {
@@ -105,15 +100,19 @@ func (w *waiter) prepare(ctx context.Context, index *cell, stuck uint64, closed 
 		}
 		w.demandFences()
 	}
-	if ctx.Done() != w.done || w.waits < watchAfter {
+	if w.waits < watchAfter || !identical(ctx, w.ctx) {
 		w.follow(ctx)
 	}
 	if count := w.state.Load(); count == 0 || !w.state.CompareAndSwap(count, count|parked) {
 		return false // the waker has moved
 	}
 	switch {
-	case ready() || ctx.Err() != nil:
-	case w.done == nil || w.watch != nil:
+	case ready():
+	case w.watch != nil:
+		if !w.watch.fired.Load() {
+			return true
+		}
+	case w.done == nil:
 		return true
 	default:
 		select {

@@ -1,0 +1,104 @@
+package spsc
+
+import (
+	"runtime"
+	"slices"
+	"time"
+)
+
+const (
+	// fullRun is the number of slots that makes a read of the other side's index cheap enough.
+	fullRun = 2048
+	// turnsPerSlot is about the least time, in turns of [idle], in which a side deals with one slot.
+	turnsPerSlot = 3
+	// briefTurns is about the time in which a core gets a cache line back from its neighbour.
+	briefTurns = 64
+	// A trial lasts so many short runs, or with long pauses so many slots' worth of them.
+	// Either takes some tens of microseconds.
+	trialRuns, trialSlots = 256, 8 * fullRun
+	// longestStay is the most trials' lengths for which their winner is kept.
+	longestStay = 128
+)
+
+// A pace says how long a side pauses after a short run.
+type pace uint8
+
+const (
+	briefPause pace = iota // for at most briefTurns
+	noPause
+	longPause // until the run could be full
+	paceCount
+)
+
+// A pacer chooses a side's pace.
+//
+// Each read of the other side's index takes a cache line from that side, which stalls to get it
+// back. So a side that follows closely can slow both to a crawl, and a pause cures that. But if
+// the other side is slow for reasons of its own, a pause only delays the elements. The two look
+// alike, so the pacer times a trial of each pace, stays with the best for a while, and tries again.
+type pacer struct {
+	fullRun uint64 // a run below this is short: fullRun, or less in a small ring; 0 never pauses
+	left    uint64 // short runs until this trial or stay ends
+	pace    pace
+	trying  bool
+
+	best  pace
+	stay  uint64             // how many trials' lengths best is kept
+	from  uint64             // the side's index when this trial began
+	since time.Duration      // the time then
+	costs [paceCount]float64 // nanoseconds a slot in the latest trials
+}
+
+var epoch = time.Now()
+
+// pause follows a run that lacked so many slots of a full one.
+func (p *pacer) pause(index, lacking uint64) {
+	if p.left == 0 {
+		p.next(index, time.Since(epoch))
+	}
+	p.left--
+	switch p.pace {
+	case briefPause:
+		idle(min(lacking*turnsPerSlot, briefTurns))
+	case longPause:
+		idle(lacking * turnsPerSlot)
+	}
+}
+
+// next ends a trial or a stay, and begins the one that follows.
+func (p *pacer) next(index uint64, now time.Duration) {
+	if p.trying {
+		p.costs[p.pace] = float64(now-p.since) / float64(max(index-p.from, 1))
+		p.pace++
+	} else {
+		p.trying, p.pace = true, 0
+	}
+	p.from, p.since = index, now
+	lengths := uint64(1)
+	if p.pace == paceCount {
+		p.judge()
+		p.trying, p.pace, lengths = false, p.best, max(p.stay, 1)
+	}
+	if p.left = lengths * trialRuns; p.pace == longPause {
+		p.left = lengths * trialSlots / p.fullRun
+	}
+}
+
+// judge compares the trials. A brief pause gives the least delay, so another pace must beat it by
+// a tenth. One interrupt can spoil a trial, so it takes two wins in a row to unseat the best.
+func (p *pacer) judge() {
+	p.costs[briefPause] *= 0.9
+	switch winner := pace(slices.Index(p.costs[:], slices.Min(p.costs[:]))); {
+	case winner == p.best || p.stay == 0:
+		p.best, p.stay = winner, min(4*p.stay+4, longestStay)
+	default:
+		p.stay = 0
+	}
+}
+
+// idle passes time without touching memory. A turn takes one or two cycles.
+func idle(turns uint64) {
+	for range turns {
+		runtime.KeepAlive(nil)
+	}
+}
