@@ -33,6 +33,7 @@ figures: build peers-build
 	mkdir -p build/figures
 	build/fencebench report --format json docs/runs/suite.txt > build/figures/suite.json
 	build/fencebench report --format json docs/runs/go.txt docs/runs/java.txt > build/figures/java.json
+	go run ./internal/cmd/versus report --format json docs/runs/queue.txt > build/figures/jctools.json
 	build/peers report --format json docs/runs/peers.txt > build/figures/peers.json
 	go run ./internal/cmd/figures build/figures README.md docs/results.md
 
