@@ -20,9 +20,10 @@
 // What remains is the cost of moving cache lines between cores. Each side therefore keeps a
 // copy of the other's index, and reads the real one only when the copy runs out. That alone
 // collapses once one side catches up, because its reads slow the other side and so keep it
-// caught up. Here a side that finds only a short run of slots pauses, for a few microseconds
-// at most, to let the run grow. It never pauses for a single slot or for none, so a lone message
-// and a failed call are not delayed, and it all but stops pausing when pauses gain nothing.
+// caught up. Here a side that has used up a short run of slots pauses before its next read, so
+// that the next run is longer. The pause lasts some tens of nanoseconds, or a few microseconds while
+// a timed trial shows that this moves elements faster. No pause follows a single slot or a failed
+// call, so a lone message is not delayed.
 //
 // Put and Take park the goroutine, and the other side wakes it. No timer is involved, so an idle
 // queue uses no CPU. A wake-up that cannot be missed needs a fence on the waking side, so that

@@ -26,8 +26,8 @@ func Experiment() lab.Experiment {
 		Title:  "A needless fence in a single-producer, single-consumer queue",
 		Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
+			{File: "internal/core/spsc/lookahead.go", Names: []string{"Lookahead.Offer", "Lookahead.Poll"}},
 			{File: "internal/core/spsc/cell.go", Names: []string{"cell.publish"}},
-			{File: "internal/core/spsc/ring.go", Names: []string{"Ring.Offer"}},
 			{File: "internal/core/spsc/side.go", Names: []string{"side.refresh"}},
 		},
 		Cases:  cases(),
@@ -37,14 +37,17 @@ func Experiment() lab.Experiment {
 			{Label: "the fences", Case: caseName("volatile"), Minus: caseName("release")},
 		},
 		Plots: []lab.Plot{
+			{Title: "JCTools' algorithm with and without its fences", Cases: `^Queue/impl=lookahead`},
 			{Title: "Throughput: time for each delivered element", Cases: `^Queue(Batch)?/`},
+			{Title: "As the capacity grows", Cases: `^QueueCapacity/`, X: "capacity", XLabel: "capacity", LogX: true, LogY: true},
 			{Title: "Round trip through two queues", Cases: `^QueueRoundTrip/`},
 			{Title: "Nearly empty and nearly full: one side is slower", Cases: `^QueueSlow/`},
 		},
 		Java: lab.Listing{
-			Title:   "JCTools 2.1.1 SpscArrayQueue.offer, with a full fence after each release store",
-			Source:  "nitsanw, gist.github.com/nitsanw/db29b0193ac92136e0ce01e727bc6c1a",
-			Machine: "Graal; the listing names neither the JDK nor the CPU",
+			Title:    "JCTools 2.1.1 SpscArrayQueue.offer, with a full fence after each release store",
+			Source:   "nitsanw, gist.github.com/nitsanw/db29b0193ac92136e0ce01e727bc6c1a",
+			Machine:  "Graal; the listing names neither the JDK nor the CPU",
+			Headline: "33.4% of samples follow the two fences",
 			Shares: []lab.Share{
 				{After: "the element's store", Percent: 22.58},
 				{After: "the index's store", Percent: 10.80},
@@ -67,16 +70,16 @@ func claims() []lab.Claim {
 	const cheapLock = "A channel's lock is cheap when its two goroutines share a core or take turns."
 	return []lab.Claim{
 		{
-			Statement: "Volatile stores slow the queue",
-			Slow:      impl("volatile"), Fast: impl("release"),
-			Because:   "Every call waits for its stores to leave the store buffer.",
-			Otherwise: "Pacing keeps the cache lines local, and a fence on local lines is cheap on some CPUs.",
-		},
-		{
 			Statement: "Volatile stores slow the listing's algorithm",
 			Slow:      impl("lookaheadvolatile"), Fast: impl("lookahead"), Threshold: 1.5,
 			Because:   "Each call has two fences, and one waits for a line that the other core also writes.",
 			Otherwise: "The two CPUs may be threads of one core, which share their caches.",
+		},
+		{
+			Statement: "Volatile stores slow the queue",
+			Slow:      impl("volatile"), Fast: impl("release"),
+			Because:   "Every call waits for its stores to leave the store buffer.",
+			Otherwise: "Pacing keeps the cache lines local, and a fence on local lines is cheap on some CPUs.",
 		},
 		{
 			Statement: "Without pacing the queue is slower",
@@ -87,7 +90,7 @@ func claims() []lab.Claim {
 		{
 			Statement: "Without padding the queue is slower",
 			Slow:      impl("unpadded"), Fast: impl("release"),
-			Because:   "Both sides write to one cache line on every call.",
+			Because:   "Each call loads its index from a cache line that the other side keeps writing, and must wait for the line to come back.",
 			Otherwise: "The two CPUs may be threads of one core, or each keeps the line for many calls.",
 		},
 		{
@@ -105,7 +108,7 @@ func claims() []lab.Claim {
 		{
 			Statement: "Put and Take beat a channel",
 			Slow:      impl("channel"), Fast: impl("blocking"), Threshold: 5,
-			Because:   "Only a side that is going to sleep pays for a fence.",
+			Because:   "A side pays for a fence only while the other side may be asleep.",
 			Otherwise: cheapLock,
 		},
 		{
