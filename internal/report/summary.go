@@ -82,7 +82,8 @@ func (r *Report) Summary() document.Document {
 	var d document.Document
 	d.Heading(1, "fencebench on "+r.Runs[0].Name)
 	d.Table(t)
-	d.Append(r.Trust())
+	d.Append(r.Coverage())
+	d.List(r.Cautions()...)
 	return d
 }
 
@@ -102,12 +103,17 @@ func against(run *results.Run, c lab.Claim, unit string) string {
 
 func hasTwoSides(c lab.Claim) bool { return c.Bound == lab.AtLeast || c.Bound == lab.AtMost }
 
-// Trust says how much each run measured and decided, and what it warns of.
-func (r *Report) Trust() document.Document {
+// Coverage says how much each run measured and decided.
+func (r *Report) Coverage() document.Document {
 	var d document.Document
 	for _, run := range r.Runs {
 		d.Paragraphf("%s%s%s", r.about(run.Label), run.extent(), r.tally(run.Label))
 	}
+	return d
+}
+
+// Cautions lists the failed cases, the reasons why main findings are undecided, and the warnings.
+func (r *Report) Cautions() []string {
 	var troubles grouped
 	for _, run := range r.Runs {
 		for _, n := range run.source.Notes {
@@ -122,8 +128,7 @@ func (r *Report) Trust() document.Document {
 			}
 		}
 	}
-	d.List(append(troubles.lines(abridge), r.warnings()...)...)
-	return d
+	return append(troubles.lines(abridge), r.warnings()...)
 }
 
 func (r Run) extent() string {

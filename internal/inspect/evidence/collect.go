@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,10 +45,18 @@ type step struct {
 // It calls progress before each step, and counts them from 1.
 func (f *File) Collect(ctx context.Context, experiments []lab.Experiment, run *results.Run, progress func(n, of int, what string)) {
 	var steps []step
+	countedBy := map[*Lesson]*Lesson{} // lessons that name the same litmus tests share the first one's counts
 	for _, e := range experiments {
+		first := experiments[slices.IndexFunc(experiments, func(other lab.Experiment) bool { return slices.Equal(other.Litmus, e.Litmus) })]
+		if countedBy[f.Lesson(e.Name)] = f.Lesson(first.Name); first.Name != e.Name {
+			e.Litmus = nil
+		}
 		steps = append(steps, f.Lesson(e.Name).steps(e, run)...)
 	}
 	perform(ctx, steps, MaxTime, progress)
+	for l, first := range countedBy {
+		l.Litmus = first.Litmus
+	}
 }
 
 func (l *Lesson) steps(e lab.Experiment, run *results.Run) []step {

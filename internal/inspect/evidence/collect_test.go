@@ -9,6 +9,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/fencebench/fencebench/internal/lab"
 )
 
 // sleepers are steps that each take their budget and an overrun, unless they are stopped.
@@ -42,6 +44,15 @@ func TestStepsShareTheTime(t *testing.T) {
 				t.Errorf("%+v took %v, got as far as %q, and lacks %q", c, took, last, l.Missing)
 			}
 		})
+	}
+}
+
+func TestALitmusTestIsCountedOnce(t *testing.T) {
+	experiments := []lab.Experiment{{Name: "a", Litmus: []string{"message-passing"}}, {Name: "b"}, {Name: "c", Litmus: []string{"message-passing"}}}
+	f, steps := Quote(experiments, nil), 0
+	f.Collect(t.Context(), experiments, nil, func(_, _ int, _ string) { steps++ })
+	if steps != 1 || f.Lesson("c").Litmus == nil || f.Lesson("b").Litmus != nil {
+		t.Errorf("%d steps gave %+v", steps, f.Lessons)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/chart"
+	"github.com/fencebench/fencebench/internal/report/document"
 )
 
 //go:embed *.html *.css
@@ -36,8 +37,12 @@ func markdown(source string) (template.HTML, error) {
 // A course is what the templates show.
 type course struct {
 	*report.Report
-	Lessons []section
+	Lessons                []section
+	Cautions, MoreCautions document.Document
 }
+
+// openCautions keeps a damaged file's many warnings from burying the lessons.
+const openCautions = 5
 
 // Write writes the page. Evidence is by the label of the run that it belongs to.
 func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error {
@@ -46,6 +51,10 @@ func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error
 		figures[i] = r.Figures(e)
 	}
 	c, styles := course{Report: r}, chart.NewStyles(figures)
+	cautions := r.Cautions()
+	open := min(len(cautions), openCautions)
+	c.Cautions.List(cautions[:open]...)
+	c.MoreCautions.List(cautions[open:]...)
 	shown := map[string]bool{}
 	for i, e := range r.Experiments {
 		s, err := newSection(r, e, figures[i], styles)

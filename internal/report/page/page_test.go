@@ -122,6 +122,17 @@ func TestPageIsWholeAndTextStaysText(t *testing.T) {
 	}
 }
 
+func TestManyWarningsAreFolded(t *testing.T) {
+	file := "BenchmarkX 1 1 ns/op\n"
+	for i := range 20 {
+		file += fmt.Sprintf("# warning: number %d\n", i)
+	}
+	open, folded, _ := strings.Cut(render(t, nil, "f", file), "More warnings")
+	if strings.Count(open, "Warning: ") != openCautions || strings.Count(open+folded, "Warning: number") != 20 {
+		t.Errorf("the page shows %d warnings and folds %d", strings.Count(open, "Warning: "), strings.Count(folded, "Warning: "))
+	}
+}
+
 // A filtered run leaves plots with single points, equal values and no intervals.
 func TestAnySubsetOfCasesCanBeDrawn(t *testing.T) {
 	cases := lab.AllCases(bench.Experiments())
