@@ -91,7 +91,7 @@ func readingCase(by string, read func(*counter, int) uint64, threads int) lab.Ca
 		countByRWMutex(c, 1)
 		return team.Workload(threads, func(_, n int) { check(read(c, n), uint64(n)) }, func(int) {})
 	})
-	c.Full = true
+	c.Full, c.Timing = true, lab.Turns // a lone reader too, so that it meets the same neighbours as two
 	return c
 }
 

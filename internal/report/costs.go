@@ -106,7 +106,7 @@ func (r *Report) costTable(title, unit string, rows []costRow) document.Table {
 	for _, run := range runs {
 		columns = append(columns, column{run.Name, func(names []string) string {
 			if c, ok := costOf(run.source, unit, names...); ok {
-				return c.String() + run.mark(names...)
+				return c.String() + run.mark(unit, names...)
 			}
 			if s := run.source.Case(names[0]); s != nil && len(names) == 1 { // it reports only metrics of its own
 				c, _ := costOf(run.source, s.Units[0], s.Name)
@@ -151,8 +151,9 @@ func (r *Report) costTable(title, unit string, rows []costRow) document.Table {
 	return t
 }
 
-func (r Run) mark(names ...string) string {
-	if slices.ContainsFunc(names, func(name string) bool { return r.source.Note(results.Disturbed, name) != "" }) {
+// mark leaves exact cycles alone, since they come only from moments when nothing held the case up.
+func (r Run) mark(unit string, names ...string) string {
+	if unit != results.CyclesUnit && slices.ContainsFunc(names, func(name string) bool { return r.source.Note(results.Disturbed, name) != "" }) {
 		return " (disturbed)"
 	}
 	return ""

@@ -79,6 +79,16 @@ func TestUnitsAndTheirReasons(t *testing.T) {
 	wantWords(t, build(t, shared).Document(), "include its load. (Put)")
 }
 
+func TestExactCyclesAreNeverDisturbed(t *testing.T) {
+	for unit, want := range map[string]int{results.CyclesUnit: 0, results.SharedCyclesUnit: 2} {
+		r := build(t, machine("A", unit, 1, 18, 2)+"# disturbed BenchmarkPut/mode=slow/threads=1: it waited\n")
+		e := r.Experiments[0]
+		if text := r.Sides(e, 1).Markdown() + r.CaseTables(e.Cases).Markdown(); strings.Count(text, "(disturbed)") != want {
+			t.Errorf("want %d marks in\n%s", want, text)
+		}
+	}
+}
+
 // The slow store takes about as long on both machines, though its ratio to the fast one differs twofold.
 func TestTwoMachinesAreReconciled(t *testing.T) {
 	r := build(t, machine("Intel(R) Xeon(R) Gold 6148 CPU @ 2.40GHz", results.CyclesUnit, 1, 18, 2),

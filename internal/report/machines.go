@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,6 +45,21 @@ func nameMachines(runs []Run) {
 			runs[i].Name = r.CPU() + ", " + r.Label
 		}
 	}
+}
+
+// Machines names the CPUs of all the runs, each once.
+func (r *Report) Machines() string {
+	var names []string
+	for _, run := range r.Runs {
+		name := run.Name
+		if name == run.Label {
+			name = cmp.Or(run.CPU(), "an unnamed CPU")
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " and ")
 }
 
 // Name returns what readers call the labelled run.

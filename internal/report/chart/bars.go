@@ -79,7 +79,7 @@ func drawBars(p *plot.Plot, f report.Figure, size Size, styles Styles) error {
 		restyle(&written.TextStyle[i])
 		written.TextStyle[i].YAlign = text.YCenter
 	}
-	written.Offset = vg.Point{X: 4, Y: -1}
+	written.Offset = vg.Point{X: 4, Y: 0.5}
 	p.Add(unpadded{written})
 	return nil
 }

@@ -32,7 +32,7 @@ func (c code) html() string {
 			lines[i] = "<mark>" + line + "</mark>"
 		}
 	}
-	return `<pre tabindex="0"><code>` + strings.Join(lines, "\n") + "</code></pre>"
+	return `<pre><code>` + strings.Join(lines, "\n") + "</code></pre>"
 }
 
 func (l list) html() string {

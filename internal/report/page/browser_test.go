@@ -16,6 +16,7 @@ import (
 
 	"github.com/fencebench/fencebench/bench"
 	"github.com/fencebench/fencebench/internal/inspect/evidence"
+	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/testkit/browser"
 )
 
@@ -60,7 +61,8 @@ func (t tab) open(page string, width int64, medium string) {
 	t.do(chromedp.EmulateViewport(width, 800), chromedp.Navigate("file://"+path))
 }
 
-func releasedEvidence(t *testing.T) *evidence.File {
+// someEvidence is a real run's, with made-up heat maps and the code of this release.
+func someEvidence(t *testing.T) *evidence.File {
 	file, err := os.Open("../../cli/testdata/v1/evidence.json")
 	if err != nil {
 		t.Fatal(err)
@@ -69,6 +71,20 @@ func releasedEvidence(t *testing.T) *evidence.File {
 	saved, err := evidence.Read(file)
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, e := range bench.Experiments() {
+		if saved.Lesson(e.Name) == nil {
+			saved.Lessons = append(saved.Lessons, evidence.Lesson{Experiment: e.Name})
+		}
+		l := saved.Lesson(e.Name)
+		l.Code = lesson.Quoted(e.Quoted)
+		for _, s := range e.Sweeps {
+			m := evidence.HeatMap{Name: s.Subjects[0].Name}
+			for i := range s.Cells() {
+				m.Cycles = append(m.Cycles, float64(200+3*i))
+			}
+			l.Sweeps = append(l.Sweeps, evidence.Sweep{Grid: s.Grid, Maps: []evidence.HeatMap{m}})
+		}
 	}
 	return saved
 }
@@ -82,7 +98,7 @@ func TestInChromium(t *testing.T) {
 	}
 	defer stop()
 	intel, amd := madeUpRun("Intel(R) Xeon(R) Platinum 8175M CPU @ 2.50GHz", 1), madeUpRun("AMD Ryzen Threadripper PRO 7995WX 96-Cores", 0.7)
-	one, two := render(t, releasedEvidence(t), "f", intel), render(t, releasedEvidence(t), "f", intel, amd)
+	one, two := render(t, someEvidence(t), "f", intel), render(t, someEvidence(t), "f", intel, amd)
 	run := func(name string, test func(tab)) { t.Run(name, func(t *testing.T) { test(tab{t, ctx}) }) }
 
 	run("quiet", func(t tab) { testLoadsQuietly(t, hostilePage(t.T)) })
@@ -175,7 +191,7 @@ func testTrace(t tab, page string, width int64) {
 
 func testNothingIsClipped(t tab, page string, width int64, medium string, smallestPlotText int) {
 	t.open(page, width, medium)
-	if faults := evaluate[[]string](t, "(%s)(%t, %d)", clipped, medium == "print", smallestPlotText); len(faults) > 0 {
+	if faults := evaluate[[]string](t, "(%s)(%d)", clipped, smallestPlotText); len(faults) > 0 {
 		t.Errorf("%d faults, among them:\n%s", len(faults), strings.Join(faults[:min(len(faults), 10)], "\n"))
 	}
 }

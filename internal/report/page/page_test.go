@@ -122,6 +122,20 @@ func TestPageIsWholeAndTextStaysText(t *testing.T) {
 	}
 }
 
+func TestThePageSaysWhoseCPUItShows(t *testing.T) {
+	const store, foreign = "BenchmarkStore/mode=plain/linger=0 1 1 ns/op\n", "BenchmarkX 1 1 ns/op\n"
+	for want, files := range map[string][]string{
+		"<strong>A and B</strong>":                    {"cpu: A\n" + store, "cpu: B\n" + store},
+		"<strong>A</strong>":                          {"cpu: A\n" + store, "cpu: A\n" + store},
+		`<p class="machine">B</p>`:                    {"cpu: A\n" + foreign, "cpu: B\n" + store},
+		"<h1>Benchmarks measured on an unnamed CPU</": {foreign},
+	} {
+		if !strings.Contains(render(t, nil, "f", files...), want) {
+			t.Errorf("the page of %q lacks %s", files, want)
+		}
+	}
+}
+
 func TestManyWarningsAreFolded(t *testing.T) {
 	file := "BenchmarkX 1 1 ns/op\n"
 	for i := range 20 {

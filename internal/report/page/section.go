@@ -26,6 +26,7 @@ type section struct {
 	Figures                    []figure
 	Sweeps                     []sweep
 	Code, Instructions, Litmus document.Document
+	OtherMachines              document.Document // their instructions and litmus counts
 	Missing                    []string
 	Repeats                    bool // whether earlier lessons have shown all its litmus tests
 	Trace                      *trace
@@ -39,10 +40,11 @@ type trace struct {
 
 type finding struct {
 	report.Finding
-	Verdicts []verdict
-	Reasons  []string // what the verdicts mean, each said once
-	Sides    document.Document
-	Java     string
+	Verdicts  []verdict
+	Reasons   []string // what the verdicts mean, each said once
+	Sides     document.Document
+	Java      string
+	Reconcile bool // whether to explain how the machines' ratios fit together
 }
 
 type verdict struct {
@@ -70,7 +72,7 @@ func newSection(r *report.Report, e report.Experiment, figures []report.Figure, 
 	}
 	for i := range e.Findings {
 		if f := newFinding(r, e, i); i == e.Main() {
-			s.Lead = &f
+			s.Lead, f.Reconcile = &f, len(f.Verdicts) > 1 && !f.Sides.Empty()
 		} else if f.Verdicts != nil {
 			s.Others = append(s.Others, f)
 		}
@@ -79,6 +81,9 @@ func newSection(r *report.Report, e report.Experiment, figures []report.Figure, 
 		drawings, err := draw(f, styles)
 		if err != nil {
 			return s, err
+		}
+		if len(f.Panels) == 1 && len(r.Runs) > 1 {
+			drawings[0].Machine = f.Panels[0].Machine
 		}
 		s.Figures = append(s.Figures, figure{f, drawings})
 	}
@@ -136,6 +141,9 @@ func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File)
 			code = saved.Code
 		}
 		add := func(to *document.Document, d document.Document) {
+			if !to.Empty() {
+				to = &s.OtherMachines
+			}
 			if len(r.Runs) > 1 {
 				to.Heading(4, "On "+run.Name)
 			}

@@ -1,10 +1,10 @@
-// Opens every fold, and lists what a reader could not see whole. Only code may scroll, and not on paper.
-function (paper, smallestPlotText) {
+// Opens every fold, and lists what a reader could not see whole.
+function (smallestPlotText) {
   document.querySelectorAll('details').forEach(fold => fold.open = true)
   const faults = [], fault = (what, e) => faults.push(what + ': ' + e.textContent.trim().slice(0, 70))
   const shown = selector => [...document.querySelectorAll(selector)].filter(e => e.checkVisibility())
 
-  for (const e of shown('html, nav, .table, td, th, p, li, summary, .trace *' + (paper ? ', pre' : ''))) {
+  for (const e of shown('html, nav, .table, td, th, p, li, pre, summary, .trace *')) {
     if (e.clientWidth && e.scrollWidth > e.clientWidth + 1) fault('overflows its ' + e.tagName, e)
   }
   const texts = shown('svg text')
