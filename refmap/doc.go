@@ -45,8 +45,10 @@
 //     A program that outgrows the mark therefore empties its soft maps once before the mark
 //     catches up. Set a limit to avoid that, or if soft values should use more, or less.
 //
-// The map learns of pressure only when a collection ends, and Go's limit is itself soft, so
-// fast writers can take the process past it briefly, most of all on a machine that is short of CPU.
+// The map learns of pressure only when a collection ends, and Go's limit is itself soft, so fast
+// writers can take the process past it. A store that finds it so calls [runtime.GC], and the map's other
+// writers wait for that. After four such collections in a row, they force no more until
+// the process is back under its limit.
 //
 // With GOGC=off, collections happen only at the limit or on request. With no limit either,
 // nothing ages and nothing is freed. The figures of this policy may be tuned in later releases.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 	"weak"
 
 	"github.com/fencebench/fencebench/internal/testkit/gctest"
@@ -144,8 +145,7 @@ func TestSoftMapStaysNearTheMemoryLimit(t *testing.T) {
 			median, peak := feed(t, m, 10*(own+limit))
 			gctest.Collect(2)
 			t.Logf("median %d MiB and peak %d under a limit of %d, with %d MiB held at the end", median>>20, peak>>20, (own+limit)>>20, m.Len()*blockSize>>20)
-			// On a loaded machine the runtime lets allocation run on while a collection is starved of CPU.
-			if median > (own+limit)*5/4 || peak > (own+limit)*4 {
+			if median > (own+limit)*11/10 || peak > (own+limit)*3/2 {
 				t.Error("memory did not stay near the limit")
 			}
 			if m.Len()*blockSize < limit/10 {
@@ -153,6 +153,21 @@ func TestSoftMapStaysNearTheMemoryLimit(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestStoresForceFewCollectionsInAProgramThatIsPastItsLimit(t *testing.T) {
+	m, ballast := newSoft[value](t), make([]byte, 64<<20)
+	values := fill(m, 10_000)
+	setCollector(t, 100, 32<<20)
+	before := gctest.Metric("/gc/cycles/forced:gc-cycles")
+	for range 20 {
+		time.Sleep(time.Millisecond)
+		m.Store(0, values[0])
+	}
+	if forced := gctest.Metric("/gc/cycles/forced:gc-cycles") - before; forced != 4 {
+		t.Errorf("%d collections were forced, want 4", forced)
+	}
+	runtime.KeepAlive(ballast)
 }
 
 func TestSoftMapIsBoundedWithoutALimit(t *testing.T) {

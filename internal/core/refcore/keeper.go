@@ -2,6 +2,7 @@ package refcore
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,6 +21,7 @@ type keeper struct {
 	stores   atomic.Int64 // since the clock last stepped
 	trimAt   atomic.Int64 // a writer trims when more than this are held
 	pollAt   atomic.Int64 // when a writer next asks whether a collection has finished
+	braking  atomic.Bool  // a writer is waiting for a collection, and the others must wait too
 	arrivals atomic.Pointer[pin]
 
 	mu     sync.Mutex
@@ -27,6 +29,7 @@ type keeper struct {
 	maxAge uint64
 	cycle  uint64 // the last collection seen
 	quota  quota
+	brakes int // since the process was last under its memory limit
 }
 
 const (
@@ -63,13 +66,28 @@ func (k *keeper) stored() {
 			k.clock.CompareAndSwap(now, now+1)
 		}
 	}
-	if held > k.trimAt.Load() || k.cluttered() {
+	if held > k.trimAt.Load() || k.cluttered() || k.braking.Load() {
 		k.mu.Lock()
 	} else if int64(time.Since(started)) < k.pollAt.Load() || !k.mu.TryLock() {
 		return
 	}
+	k.brake()
 	k.review()
 	k.mu.Unlock()
+}
+
+// brake holds the writers up for a collection if the process is past its memory limit. The runtime
+// stops holding them back once collecting takes half of the CPUs, which writers of large values soon cause.
+// It does so to spare a program whose own heap is too large, so the brake gives up on such a program too.
+func (k *keeper) brake() {
+	if !pastLimit() {
+		k.brakes = 0
+	} else if k.brakes < patience {
+		k.brakes++
+		k.braking.Store(true)
+		runtime.GC()
+		k.braking.Store(false)
+	}
 }
 
 func (k *keeper) review() {

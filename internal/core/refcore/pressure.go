@@ -107,3 +107,15 @@ func (g *gauge) noteCut(cycle uint64) {
 	defer g.mu.Unlock()
 	g.answered = max(g.answered, cycle)
 }
+
+// pastLimit reports whether the memory in use exceeds GOMEMLIMIT.
+func pastLimit() bool {
+	samples := []metrics.Sample{
+		{Name: "/gc/gomemlimit:bytes"},
+		{Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
+	}
+	metrics.Read(samples)
+	return samples[1].Value.Uint64()-samples[2].Value.Uint64()-samples[3].Value.Uint64() > samples[0].Value.Uint64()
+}
