@@ -22,7 +22,7 @@ func Experiment() lab.Experiment {
 		Title:  "The reference map: fences and allocation in a constructor",
 		Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
-			{File: "bench/refmap/internal/segmap/new.go", Names: []string{"fencedSegment", "unfencedSegment"}},
+			{File: "bench/refmap/internal/segmap/new.go", Names: []string{"fencedSegment", "unfencedSegment", "Map.RebuildFenced"}},
 			{File: "refmap/map.go", Names: []string{"Map", "New"}},
 		},
 		Cases:  slices.Concat(newCases(), newStoreCases(), segmentsCases(), loadCases(), mixedCases()),
@@ -41,9 +41,10 @@ func Experiment() lab.Experiment {
 			{Title: "One store to every fifteen loads", Cases: `^RefmapMixed/`},
 		},
 		Java: lab.Listing{
-			Title:   "Spring's new ConcurrentReferenceHashMap<>()",
-			Source:  "stsypanov, gist.github.com/stsypanov/2e4bd73c39d7465cbdd75ba26d4bc217",
-			Machine: "JDK 14, C2; the listing names no CPU, and its code is that of Spring 5.1.3",
+			Title:    "Spring's new ConcurrentReferenceHashMap<>()",
+			Source:   "stsypanov, gist.github.com/stsypanov/2e4bd73c39d7465cbdd75ba26d4bc217",
+			Machine:  "JDK 14, C2; the listing names no CPU, and its code is that of Spring 5.1.3",
+			Headline: "45% of samples follow the 32 fences",
 			Shares: []lab.Share{
 				{After: "count = 0", Percent: 23.74},
 				{After: "the references array", Percent: 21.08},
@@ -61,6 +62,13 @@ func loadName(impl, key string, size int, cores string) string {
 
 func newClaims() []lab.Claim {
 	return []lab.Claim{{
+		Statement: "Allocation costs more than the fences do",
+		Slow:      []string{newName("unfenced")},
+		Fast:      []string{newName("fencedprealloc")},
+		Threshold: 2,
+		Because:   "Each of 98 objects is a call into the allocator, and later work for the collector.",
+		Otherwise: "Fences are unusually dear on this CPU, or this runtime allocates unusually cheaply.",
+	}, {
 		Statement: "Fences make the constructor far slower, as in Java",
 		Slow:      []string{newName("fenced")},
 		Fast:      []string{newName("unfenced")},
@@ -75,13 +83,6 @@ func newClaims() []lab.Claim {
 		Because:   "Only a few stores remain for each segment, and each XCHG waits until they have left the store buffer.",
 		Otherwise: "This CPU completes a locked instruction unusually quickly when it already owns the line.",
 	}, {
-		Statement: "Allocation costs more than the fences do",
-		Slow:      []string{newName("unfenced")},
-		Fast:      []string{newName("fencedprealloc")},
-		Threshold: 2,
-		Because:   "Each of 98 objects is a call into the allocator, and later work for the collector.",
-		Otherwise: "Fences are unusually dear on this CPU, or this runtime allocates unusually cheaply.",
-	}, {
 		Statement: "A lazy constructor is far faster than the fenced one",
 		Slow:      []string{newName("fenced")},
 		Fast:      []string{newName("lazy")},
@@ -92,15 +93,15 @@ func newClaims() []lab.Claim {
 		Statement: "The lazy map is still ahead after its first store",
 		Slow:      []string{"RefmapNewStore/impl=fenced"},
 		Fast:      []string{"RefmapNewStore/impl=lazy"},
-		Because:   "The first store builds one small table, not sixteen segments.",
-		Otherwise: "The runtime's weak pointers and cleanups, which both maps need, outweigh the segments.",
+		Because:   "The first store builds one small shard, not sixteen segments.",
+		Otherwise: "The runtime's weak pointers, which both maps need, outweigh the segments.",
 	}}
 }
 
 // loadClaims are the library's targets against sync.Map: one on the whole, and a floor for each shape.
 func loadClaims() []lab.Claim {
 	const (
-		because   = "A look-up reads one bucket and one entry, where sync.Map walks a trie and compares interfaces."
+		because   = "A look-up usually reads one slot of an array, where sync.Map walks a tree and compares interfaces."
 		otherwise = "Reading the weak pointer and missing the cache, which both maps pay for, take most of the time."
 	)
 	claims := []lab.Claim{{Statement: "Load beats sync.Map with weak pointers", Threshold: 1.5, Because: because, Otherwise: otherwise}}
