@@ -1,6 +1,7 @@
 package spsc
 
 import (
+	"bytes"
 	"context"
 	"math/rand/v2"
 	"runtime"
@@ -30,10 +31,12 @@ func TestABusyRingStopsFencing(t *testing.T) {
 
 // Each trial starts with a waker that has stopped fencing, so that the waiter needs its barrier.
 func TestNoWakeUpIsLostAfterTheFencesHaveStopped(t *testing.T) {
-	trials := 5000
+	trials := 2000
 	if testing.Short() || !varhandle.NativeRelease() { // the stores are then fences
 		trials = 100
 	}
+	const coldBytes = 64 << 20
+	cold := bytes.Repeat([]byte{1}, coldBytes)
 	for name, sides := range map[string]struct {
 		queued     int
 		wait, wake func(*libraryRing)
@@ -51,6 +54,7 @@ func TestNoWakeUpIsLostAfterTheFencesHaveStopped(t *testing.T) {
 				var started, finished atomic.Bool
 				go func() {
 					started.Store(true)
+					idle(2000)
 					sides.wait(r)
 					finished.Store(true)
 				}()
@@ -59,7 +63,11 @@ func TestNoWakeUpIsLostAfterTheFencesHaveStopped(t *testing.T) {
 						runtime.Gosched()
 					}
 				}
-				idle(random.Uint64N(1 << random.IntN(15)))
+				idle(random.Uint64N(3000))
+				// Stores that miss the cache keep the index's store behind them in the store buffer.
+				for i, at := 0, random.IntN(len(cold)); i < 40; i, at = i+1, at+1000003 {
+					cold[at%coldBytes] = 0
+				}
 				sides.wake(r)
 				if synctest.Wait(); !finished.Load() {
 					r.Close()
