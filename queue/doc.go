@@ -32,7 +32,8 @@
 // on Linux, FlushProcessWriteBuffers on Windows, and otherwise a brief stop of the world.
 //
 // Under [testing/synctest], a goroutine that waits is durably blocked, and must be woken from its
-// own bubble. A queue may outlive a bubble.
+// own bubble. A queue may outlive a bubble. But one that has waited hundreds of times outside
+// bubbles, and then waits in one under the same context, is like a channel made outside the bubble.
 //
 // # Allocation
 //

@@ -84,7 +84,7 @@ func (t *queueTable) addPolling() {
 	}
 	t.beats(fmt.Sprintf(speed, queueload.Capacity), large, release, rtrb, 2)
 
-	const nearly = 1 / 1.1 // ours may take a tenth longer
+	const nearly = 0.91 // ours may take a tenth longer
 	t.beats("A round trip is nearly as quick as rtrb's", queueload.RoundTrip(), release, rtrb, nearly)
 	t.add(queueload.RoundTrip(), inGo...)
 	for _, interval := range queueload.Intervals {

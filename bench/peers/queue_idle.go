@@ -18,7 +18,7 @@ const (
 // idle is a load in which one op is an element sent to the next of many queues.
 // Its result is in the metrics: the process's CPU time, and the delay from send to receive.
 func idle() queueload.Load {
-	return queueload.Load{Name: "QueueIdle/impl=%s", Turn: 2 * idlePeriod, Open: func(open queueload.Opener) lab.Workload {
+	return queueload.Load{Name: "QueueIdle/impl=%s", Turn: 4 * idlePeriod, Open: func(open queueload.Opener) lab.Workload {
 		pipes := make([]queueload.Pipe, idleQueues)
 		for i := range pipes {
 			pipes[i] = open(idleCapacity)
@@ -36,6 +36,7 @@ func idle() queueload.Load {
 					}
 				})
 			}
+			time.Sleep(3 * time.Millisecond) // so that no delay includes the start of the consumers
 			start, cpuBefore := time.Now(), processCPU()
 			for i := range n {
 				time.Sleep(time.Duration(i+1)*idlePeriod/idleQueues - time.Since(start))

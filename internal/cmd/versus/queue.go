@@ -32,7 +32,7 @@ type queueLoad struct {
 const (
 	tailDelay     = "p99-delay-ns"
 	javaTailDelay = "tailDelay-#"
-	nearly        = 1 / 1.1 // ours may take a tenth longer
+	nearly        = 0.91 // ours may take a tenth longer
 )
 
 var queueLoads = []queueLoad{

@@ -16,7 +16,7 @@ type Refresh interface{ Paced | Eager | Uncached }
 
 type (
 	// Paced is the library's way: a side reads the index when its cached copy runs out,
-	// and pauses if that gave it only a few slots.
+	// and first pauses if that copy gave it only a few slots.
 	Paced [1]byte
 	// Eager is Paced without the pause.
 	Eager [2]byte

@@ -29,6 +29,8 @@ import (
 //	│ consumer.limit, putter│   the consumer (*)     the consumer
 //	└───────────────────────┘   (*) and the other side, when it parks
 //
+// The producer may be capacity slots ahead of the consumer. A small ring has more slots than that.
+//
 //	          head      consumer.limit    tail         producer.limit
 //	           ↓              ↓            ↓                 ↓
 //	slots  ··· │ known full   │ full       │ known empty     │ empty ···

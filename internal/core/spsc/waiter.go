@@ -35,10 +35,10 @@ const (
 	parked = 1 << 31
 	// fencedRun is a number of fences that together cost a few times as much as one barrier.
 	fencedRun = 4096
-	// A waiter that would need a barrier first spins for about as long as one takes, if at least
+	// A waiter that would need a barrier first spins for a microsecond or two, if at least
 	// streamRun elements have passed since its last wait. With fewer, two goroutines do better to
 	// take turns on one CPU than to pass cache lines between two.
-	streamRun, spinChecks, turnsPerCheck = 32, 16, 1024
+	streamRun, spinChecks, turnsPerCheck = 32, 4, 1024
 )
 
 // mayPark is all that a busy waker pays: one load from its own cache line.
