@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/fencebench/fencebench/bench"
 	"github.com/fencebench/fencebench/internal/lab"
@@ -77,8 +78,13 @@ func TestExperimentsReferToTheirOwnDefaultCases(t *testing.T) {
 
 func TestLessonsAreWholeInTheBinary(t *testing.T) {
 	for _, e := range bench.Experiments() {
-		if _, err := lesson.Parse(e.Lesson); err != nil {
+		if text, err := lesson.Parse(e.Lesson); err != nil {
 			t.Errorf("%s: %v", e.Name, err)
+		} else if text.Answer == "" {
+			t.Errorf(`%s: the exercise needs a section "## Answer"`, e.Name)
+		}
+		if n := utf8.RuneCountInString(e.Java.Headline); e.Java.Source != "" && (n == 0 || n > 60) {
+			t.Errorf("%s: the summary needs a Java headline of at most 60 characters, not %q", e.Name, e.Java.Headline)
 		}
 		if quoted := lesson.Quoted(e.Quoted); len(quoted) != len(e.Code) {
 			t.Errorf("%s quotes %d files, want %d; run make generate", e.Name, len(quoted), len(e.Code))

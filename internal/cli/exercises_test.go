@@ -13,6 +13,8 @@ import (
 // oneCommand has none of the shell's syntax but single quotes, so that a reader can paste it as it is.
 var oneCommand = regexp.MustCompile("(?m)^```sh\n(fencebench(?: [-\\w/=.+]+| '[^'\n]*')+)\n```$")
 
+var measuredRow = regexp.MustCompile(`(?m)^\S*\w=\S+ .*\d–\d`)
+
 // TestMain has put this program on PATH as fencebench.
 func TestEveryExerciseCanBeDone(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
@@ -23,9 +25,6 @@ func TestEveryExerciseCanBeDone(t *testing.T) {
 			text, err := lesson.Parse(e.Lesson)
 			if err != nil {
 				t.Fatal(err)
-			}
-			if text.Answer == "" {
-				t.Skip("the lesson has no answer yet") // PENDING
 			}
 			found := oneCommand.FindAllStringSubmatch(text.Exercise, -1)
 			if len(found) != 1 || !strings.Contains(strings.ToLower(text.Exercise), "predict") {
@@ -40,8 +39,8 @@ func TestEveryExerciseCanBeDone(t *testing.T) {
 			if strings.Contains(string(out), "measuring 0 cases") {
 				t.Skipf("this machine or build can run none of its cases:\n%s", out)
 			}
-			if !regexp.MustCompile(`(?m)^\S+ .*\d\.\d+`).Match(out[max(0, strings.LastIndex(string(out), "──")):]) {
-				t.Errorf("%s does not end in a table of figures:\n%s", found[0][1], out)
+			if !measuredRow.Match(out) {
+				t.Errorf("%s shows no case with its interval:\n%s", found[0][1], out)
 			}
 		})
 	}

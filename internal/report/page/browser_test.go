@@ -149,9 +149,6 @@ func testAnswers(t tab, page string) {
 	t.open(page, 1000, "screen")
 	for _, e := range bench.Experiments() {
 		fold := "#" + e.Name + " .answer"
-		if !strings.Contains(e.Lesson, "## Answer") { // PENDING
-			continue
-		}
 		before := t.visible(fold + " p")
 		t.do(chromedp.Click(chromedp.CSS(fold + " summary")))
 		clicked := t.visible(fold + " p")
