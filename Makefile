@@ -6,10 +6,17 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := . asm/gen bench/peers
 MAVEN := mvn --batch-mode --quiet --file bench/java/pom.xml
 
-.PHONY: test lint figures generate build peers peers-build rtrb openblas java java-all java-tools dist
+.PHONY: test soak lint figures generate build peers peers-build rtrb openblas java java-all java-tools dist
 
 test:
 	go test ./...
+
+# The queue's stress tests at full length. Then eight writers fill a weak map and a soft one,
+# with a memory limit and without, for SOAK each.
+SOAK ?= 60s
+soak:
+	go test ./queue -count 1 -soak
+	go test ./refmap -count 1 -run Soak -v -soak $(SOAK)
 
 lint:
 	for module in $(MODULES); do (cd $$module && $(LINT) run && go build ./... && go vet ./...) || exit 1; done
