@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +49,8 @@ named on standard error, and the rest is kept.`,
 
 // importAll reads every file before anything is written, so that a failure leaves no partial output.
 func importAll(cmd *cobra.Command, paths []string, match string) (*jmh.Import, error) {
+	// Nearly all that an import allocates and keeps is needed until its end. By default the heap would grow to twice that.
+	defer debug.SetGCPercent(debug.SetGCPercent(50))
 	all := new(jmh.Import)
 	var ports *jmh.Ports
 	if cmd.Flags().Changed("match") {

@@ -163,9 +163,15 @@ func rounded(v float64) float64 {
 	if math.IsInf(v, 0) {
 		return math.NaN()
 	}
-	var buf [32]byte
-	v, _ = strconv.ParseFloat(string(strconv.AppendFloat(buf[:0], v, 'e', 11, 64)), 64)
-	return v
+	places := 11 - math.Floor(math.Log10(math.Abs(v)))
+	if !(math.Abs(places) <= 22) { // beyond that, a power of ten is not exact
+		return v
+	}
+	scale := math.Pow10(int(math.Abs(places)))
+	if places < 0 {
+		return math.Round(v/scale) * scale
+	}
+	return math.Round(v*scale) / scale
 }
 
 func plain(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }

@@ -1,7 +1,6 @@
 package jmh
 
 import (
-	"bufio"
 	"encoding/csv"
 	"slices"
 	"strings"
@@ -22,7 +21,8 @@ type csvReader struct {
 
 	record strings.Builder // the lines so far of a record with a line break between quotes
 	start  int             // its first line
-	buffer *bufio.Reader   // spares each record's csv.Reader its own
+	feed   strings.Reader  // the one record that reader has yet to read
+	reader *csv.Reader
 }
 
 type csvParam struct {
@@ -69,23 +69,27 @@ func (c *csvReader) finish() error {
 	return nil
 }
 
+// split returns cells that last until the next call.
 func (c *csvReader) split(record string, comma rune) []string {
-	if c.buffer == nil {
-		c.buffer = bufio.NewReader(nil)
+	if c.reader == nil {
+		c.reader = csv.NewReader(&c.feed)
+		c.reader.FieldsPerRecord, c.reader.LazyQuotes, c.reader.ReuseRecord = -1, true, true
 	}
-	c.buffer.Reset(strings.NewReader(record))
-	r := csv.NewReader(c.buffer)
-	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = comma, true, comma != '\t'
-	cells, _ := r.Read() // with lazy quotes, only an empty record is an error
+	c.feed.Reset(record)
+	c.reader.Comma, c.reader.TrimLeadingSpace = comma, comma != '\t'
+	cells, _ := c.reader.Read() // with lazy quotes, only an empty record is an error
+	if strings.Contains(record, "\n") {
+		c.reader = nil // a stray quotation mark may have left it some of the lines
+	}
 	return cells
 }
 
 func mayBeHeader(line string) bool {
-	if !strings.ContainsAny(line, ",;\t|") {
-		return false
+	// Without its first letter, a title is spelt in one of two ways.
+	has := func(small, capital string) bool {
+		return strings.Contains(line, small) || strings.Contains(line, capital)
 	}
-	line = strings.ToLower(line)
-	return (strings.Contains(line, "score") || strings.Contains(line, "mean")) && (strings.Contains(line, "benchmark") || strings.Contains(line, "mode"))
+	return (has("core", "CORE") || has("ean", "EAN")) && (has("enchmark", "ENCHMARK") || has("ode", "ODE")) && strings.ContainsAny(line, ",;\t|")
 }
 
 func (c *csvReader) header(l textfile.Line) bool {

@@ -46,14 +46,14 @@ type saved struct {
 // savedLine gives a line to the readers of its own stream, which start with its first bracket or header.
 func (p *Parser) savedLine(l textfile.Line) (taken bool, err error) {
 	s := p.saved[l.Stream]
-	if s == nil && len(p.saved) < maxConsoles && (strings.IndexAny(l.Text, "[{") == 0 || mayBeHeader(l.Text)) {
+	if s == nil && len(p.saved) < maxConsoles && (strings.HasPrefix(l.Text, "[") || strings.HasPrefix(l.Text, "{") || mayBeHeader(l.Text)) {
 		s = &saved{csvReader{p: p}, jsonReader{p: p}}
 		p.saved[l.Stream] = s
 	}
 	if s != nil {
 		taken, err = s.json.line(l)
 	}
-	if s == nil || s.csv.section == nil && !mayBeHeader(l.Text) {
+	if l.Stream != "" && (s == nil || s.csv.section == nil && !mayBeHeader(l.Text)) {
 		s = p.saved[""] // what looks like a wrapper may be a row's first cell
 	}
 	if s != nil && !taken && err == nil {
@@ -90,6 +90,9 @@ func NewParser(source string) *Parser {
 
 // Line reads the next line, and reports whether it was certainly JMH's.
 func (p *Parser) Line(l textfile.Line) (bool, error) {
+	if l.Text == "" && len(p.saved) == 0 {
+		return false, nil
+	}
 	taken, err := p.savedLine(l)
 	if !taken && err == nil {
 		c, own := p.console(l)

@@ -70,12 +70,21 @@ func (l *logReader) closeTrial() { l.t, l.it, l.summary = nil, iteration{}, nil 
 
 // headerLine reads the lines that start with "#", which rendered Markdown has lost.
 func (l *logReader) headerLine(n int, text string) bool {
-	var rest string
-	has := func(phrase string) (found bool) {
-		_, rest, found = strings.Cut(text, phrase)
-		rest = strings.TrimSpace(rest)
-		return found
+	// What was printed before the phrase may have a few colons of its own.
+	for end, tries := 0, 0; tries < 8; tries++ {
+		colon := strings.IndexByte(text[end:], ':')
+		if end += colon + 1; colon < 0 {
+			break
+		}
+		if l.headerField(n, text[:end], strings.TrimSpace(text[end:])) {
+			return true
+		}
 	}
+	return false
+}
+
+func (l *logReader) headerField(n int, text, rest string) bool {
+	has := func(phrase string) bool { return strings.HasSuffix(text, phrase) }
 	switch inHeader := l.t != nil && !l.running; {
 	case has("Benchmark:"):
 		name, _, _ := strings.Cut(rest, " ")
@@ -156,7 +165,10 @@ func parseParams(list string) []param {
 
 // iterationLine reads "Iteration 3:" and whatever follows it.
 func (l *logReader) iterationLine(line textfile.Line) bool {
-	before, rest, _ := strings.Cut(line.Text, "Iteration")
+	before, rest, found := strings.Cut(line.Text, "Iteration")
+	if !found {
+		return false
+	}
 	counter, rest, ok := strings.Cut(rest, ":")
 	number := leadingInt(counter)
 	if !ok || number == 0 || strings.TrimFunc(strings.TrimSpace(counter), isDigit) != "" {

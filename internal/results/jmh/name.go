@@ -91,6 +91,9 @@ func escape(s, reserved string) string { return textfile.PercentEncode(s, "% "+r
 // escapeEnd escapes what may end a name, where benchstat would take a final -4 for GOMAXPROCS.
 func escapeEnd(s string) string {
 	s = escape(s, "/")
+	if !strings.Contains(s, "-") {
+		return s
+	}
 	if stem := strings.TrimRight(s, "0123456789"); stem != s && strings.HasSuffix(stem, "-") {
 		return stem[:len(stem)-1] + "%2D" + s[len(stem):]
 	}
@@ -107,8 +110,15 @@ func intern(s string) string { return unique.Make(s).Value() }
 
 // dropPackages takes the package off each name, unless the class's name is used in more than one package.
 func dropPackages(trials []*trial) {
+	// A benchmark's trials mostly follow each other, and one of them speaks for the rest.
+	var distinct []*trial
+	for i, t := range trials {
+		if i == 0 || t.name != trials[i-1].name || t.section != trials[i-1].section {
+			distinct = append(distinct, t)
+		}
+	}
 	fullest := map[string]*trial{}
-	for _, t := range trials {
+	for _, t := range distinct {
 		pkg, class, _ := splitName(t.name)
 		best := fullest[class]
 		// A summary table shortens or drops the package.
@@ -117,7 +127,7 @@ func dropPackages(trials []*trial) {
 		}
 	}
 	clash := map[string]bool{}
-	for _, t := range trials {
+	for _, t := range distinct {
 		pkg, class, _ := splitName(t.name)
 		best := fullest[class]
 		// One table shortens one package in one way.
@@ -126,8 +136,8 @@ func dropPackages(trials []*trial) {
 		}
 	}
 	for _, t := range trials {
-		if _, class, _ := splitName(t.name); !clash[class] {
-			t.name = t.shortName()
+		if pkg, class, _ := splitName(t.name); !clash[class] {
+			t.name = strings.TrimPrefix(t.name[len(pkg):], ".")
 		}
 	}
 }

@@ -28,6 +28,9 @@ func parseNumber(s string) (number, bool) {
 	if last, _ := utf8.DecodeLastRuneInString(s); !isDigit(last) {
 		return number{}, false
 	}
+	if n, ok := parseDecimal(s); ok {
+		return n, true
+	}
 	s = strings.Map(asciiNumeral, s)
 	digits, exponent := s, ""
 	if i := strings.IndexAny(s, "eE"); i >= 0 {
@@ -65,6 +68,25 @@ func parseNumber(s string) (number, bool) {
 	return n, true
 }
 
+// parseDecimal is the quick way for nearly every numeral: ASCII digits with at most one mark.
+// Up to 15 digits and their power of ten are exact in a float64, so the quotient is correctly rounded.
+func parseDecimal(s string) (n number, ok bool) {
+	mark := len(s)
+	for i := range len(s) {
+		switch c := s[i]; {
+		case '0' <= c && c <= '9' && i < 15:
+			n.value = 10*n.value + float64(c-'0')
+		case (c == '.' || c == ',') && n.mark == 0:
+			n.mark, mark = c, i
+		default:
+			return number{}, false
+		}
+	}
+	fraction := s[min(mark+1, len(s)):]
+	n.value, n.integer, n.open = n.value/math.Pow10(len(fraction)), fraction == "", thousands(s[:mark], fraction)
+	return n, true
+}
+
 // thousands reports whether runs of digits could be the groups of one whole number.
 func thousands(groups ...string) bool {
 	for _, g := range groups[1:] {
@@ -83,7 +105,7 @@ func otherMark(mark byte) byte {
 	return ','
 }
 
-func isDigit(r rune) bool { return unicode.IsDigit(r) }
+func isDigit(r rune) bool { return '0' <= r && r <= '9' || r > unicode.MaxASCII && unicode.IsDigit(r) }
 
 func isMark(r rune) bool { return r == '.' || r == ',' || r == '٫' }
 
@@ -151,7 +173,7 @@ func (n number) whole() float64 { return math.Round(n.value * 1000) }
 // settleNumbers decides what the marks in each table mean, now that the whole file has been seen.
 func (p *Parser) settleNumbers() error {
 	for _, t := range p.trials {
-		t.latest = nil
+		t.latest, t.unindexed = nil, nil
 		if t.format != csvFormat && (t.format != tableFormat || !t.notation.grouped) {
 			continue // as JMH printed it
 		}

@@ -93,16 +93,24 @@ func (m *metric) absorb(from *metric) {
 // numberRuns numbers the trials so that no two with one name and mode share a run.
 // The trials of one table or log share a number, unless they repeat each other.
 func numberRuns(trials []*trial) {
-	last := map[uint64]int32{}
 	key := func(t *trial) uint64 { return identity(t.name, t.params, t.mode, 0) }
+	keys := make([]uint64, len(trials))
+	for i, t := range trials {
+		keys[i], t.run = key(t), 1
+	}
+	if slices.Sort(keys); len(slices.Compact(keys)) == len(trials) {
+		return // nothing repeats, which sorting tells in a fraction of a map's time and memory
+	}
+	last := map[uint64]int32{}
 	for len(trials) > 0 {
 		n, run := 0, int32(1)
 		for ; n < len(trials) && trials[n].section == trials[0].section; n++ {
 			run = max(run, last[key(trials[n])]+1)
 		}
 		for _, t := range trials[:n] {
-			t.run = max(run, last[key(t)]+1)
-			last[key(t)] = t.run
+			k := key(t)
+			t.run = max(run, last[k]+1)
+			last[k] = t.run
 		}
 		trials = trials[n:]
 	}

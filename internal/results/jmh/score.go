@@ -62,7 +62,10 @@ func parseFigures(words []string, counted bool) (reading, bool) {
 		if add(word) {
 			continue
 		}
-		head, middle, tail := splitGlued(word)
+		head, middle, tail := "", word, ""
+		if word != "±" {
+			head, middle, tail = splitGlued(word)
+		}
 		add(head)
 		if sign >= 0 && sign != len(numbers) {
 			return reading{}, false

@@ -1,6 +1,7 @@
 package jmh
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ type tableReader struct {
 	keys    []string // of the parameters
 	edges   []int    // how far left of the Mode column's end each parameter's column ends
 	unnamed bool     // parameters without a header have been reported
+	words   []string
+	spans   [][2]int
 
 	// The latest row of a primary result, whose secondary results repeat its values.
 	primary struct {
@@ -25,18 +28,33 @@ type tableReader struct {
 	}
 }
 
-func isGap(r rune) bool { return unicode.IsSpace(r) || r == '|' }
+func isGap(r rune) bool { return r == ' ' || r == '|' || (r < ' ' || r > '~') && unicode.IsSpace(r) }
 
-// splitWords returns the runs of text between spaces or Markdown's bars, and where each starts and ends.
-func splitWords(line string) (words []string, spans [][2]int) {
-	words, spans = make([]string, 0, 12), make([][2]int, 0, 12)
-	at := 0
-	for text := range strings.FieldsFuncSeq(line, isGap) {
-		at += strings.Index(line[at:], text)
-		words, spans = append(words, strings.Trim(text, "*`")), append(spans, [2]int{at, at + len(text)})
-		at += len(text)
+var wideSpace = regexp.MustCompile(`\p{Zs}`)
+
+// split returns the runs of text between spaces or Markdown's bars, and where each starts and ends.
+// They last until the next call.
+func (t *tableReader) split(line string) (words []string, spans [][2]int) {
+	t.words, t.spans = t.words[:0], t.spans[:0]
+	gaps := line
+	if len(line) > utf8.RuneCountInString(line)+strings.Count(line, "±") { // there may be spaces outside ASCII
+		gaps = wideSpace.ReplaceAllStringFunc(line, func(s string) string { return "   "[:len(s)] })
 	}
-	return words, spans
+	for start := 0; start < len(line); start++ {
+		end := start
+		for end < len(line) && gaps[end] > ' ' && gaps[end] != '|' {
+			end++
+		}
+		if start < end {
+			word := line[start:end]
+			if word[0] == '*' || word[0] == '`' || word[len(word)-1] == '*' {
+				word = strings.Trim(word, "*`")
+			}
+			t.words, t.spans = append(t.words, word), append(t.spans, [2]int{start, end})
+		}
+		start = end
+	}
+	return t.words, t.spans
 }
 
 // line reports whether the line belongs to a table.
@@ -66,7 +84,7 @@ func mentionsMode(line string) bool {
 }
 
 func (t *tableReader) header(line string) bool {
-	words, spans := splitWords(line)
+	words, spans := t.split(line)
 	mode := slices.Index(words, "Mode")
 	first := mode - 1
 	for first >= 0 && strings.HasPrefix(words[first], "(") && strings.HasSuffix(words[first], ")") {
@@ -89,7 +107,7 @@ func (t *tableReader) start(keys int) {
 }
 
 func (t *tableReader) row(n int, line string) bool {
-	words, spans := splitWords(line)
+	words, spans := t.split(line)
 	// A parameter's value may be a mode's name too, so the last one with a score after it is the mode.
 	unread := false
 	for mode, tries := len(words)-1, 0; mode > 0 && tries < maxScoreWords; mode-- {
@@ -119,7 +137,7 @@ func (t *tableReader) row(n int, line string) bool {
 		}
 		params := t.params(n, line[spans[first][1]:spans[mode][0]], len(words[mode]))
 		if !secondary {
-			t.primary.name, t.primary.params, t.primary.values = name, params, values
+			t.primary.name, t.primary.params, t.primary.values = name, params, append(t.primary.values[:0], values...)
 		}
 		t.p.addRow(n, name, params, setup{section: t.section, mode: words[mode]}, r)
 		return true
@@ -181,9 +199,10 @@ func (t *trial) hasJointKey() bool {
 
 // values splits text into one value for each key. If it cannot, it returns the words.
 func (t *tableReader) values(text string, modeWidth int) ([]string, bool) {
+	bare := strings.Trim(text, " ")
 	for _, bar := range []string{"|", "\t"} {
-		if text := strings.Trim(text, " "); strings.Count(text, bar) == len(t.keys)+1 && strings.HasPrefix(text, bar) && strings.HasSuffix(text, bar) {
-			return trimAll(strings.Split(text, bar)[1 : len(t.keys)+1]), true
+		if strings.HasPrefix(bare, bar) && strings.HasSuffix(bare, bar) && strings.Count(bare, bar) == len(t.keys)+1 {
+			return trimAll(strings.Split(bare, bar)[1 : len(t.keys)+1]), true
 		}
 	}
 	if len(t.keys) == 1 {

@@ -34,8 +34,10 @@ type setup struct {
 type section struct {
 	format   format
 	notation *notation
-	usual    byte              // the decimal mark that a CSV header suggests, or 0
-	latest   map[uint64]*trial // by hash, for the rows of secondary results
+	usual    byte // the decimal mark that a CSV header suggests, or 0
+	// Rows wait in unindexed until a secondary result has to find its own, since most tables have none.
+	unindexed []*trial
+	latest    map[uint64]*trial // by hash
 }
 
 type format byte
@@ -66,10 +68,14 @@ var none = unique.Make("")
 
 // open starts a trial.
 func (p *Parser) open(line int, name, params string, s setup) *trial {
-	t := &trial{name: intern(name), params: params, line: int32(line), primary: metric{label: none, unit: none}}
-	if n := len(p.trials); n > 0 && *p.trials[n-1].setup == s {
-		t.setup = p.trials[n-1].setup
-	} else {
+	t := &trial{params: params, line: int32(line), primary: metric{label: none, unit: none}}
+	if n := len(p.trials); n > 0 {
+		t.name, t.setup = p.trials[n-1].name, p.trials[n-1].setup
+	}
+	if t.name != name {
+		t.name = intern(name)
+	}
+	if t.setup == nil || *t.setup != s {
 		s.mode = intern(s.mode)
 		t.setup = new(s)
 	}
@@ -126,17 +132,28 @@ func identity(name, params, mode string, threads int) uint64 {
 	return maphash.Comparable(seed, [3]string{name, params, mode}) + uint64(threads)
 }
 
+// index returns the latest trial with each identity.
+func (s *section) index() map[uint64]*trial {
+	if s.latest == nil {
+		s.latest = map[uint64]*trial{}
+	}
+	for _, t := range s.unindexed {
+		s.latest[identity(t.name, t.params, t.mode, t.threads)] = t
+	}
+	s.unindexed = s.unindexed[:0]
+	return s.latest
+}
+
 // addRow files a row of a table or CSV under its trial, in whatever order a spreadsheet has sorted the rows.
 func (p *Parser) addRow(line int, fullName, params string, s setup, r reading) {
 	name, label, _ := strings.Cut(fullName, ":")
-	key := identity(name, params, s.mode, s.threads)
-	t := s.latest[key]
+	var t *trial
+	if label != "" || s.latest != nil {
+		t = s.index()[identity(name, params, s.mode, s.threads)]
+	}
 	if t == nil || label == "" && t.primary.meanLine > 0 {
 		t = p.open(line, name, params, s)
-		if s.latest == nil {
-			s.latest = map[uint64]*trial{}
-		}
-		s.latest[key] = t
+		s.unindexed = append(s.unindexed, t)
 	}
 	m := p.metric(t, label)
 	if m.meanLine > 0 {

@@ -28,7 +28,8 @@ func parseTimeUnit(unit string) (timeUnit, bool) {
 			return timeUnit{}, false
 		}
 	}
-	return timeUnit{nanos[per], throughput}, nanos[per] != 0
+	length, known := nanos[per]
+	return timeUnit{length, throughput}, known
 }
 
 func (u timeUnit) nanosPerOp(v float64) float64 {

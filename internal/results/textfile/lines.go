@@ -58,13 +58,13 @@ func Scan(r io.Reader, log *Log, each func(Line) error) error {
 		}
 	}
 	limited := &io.LimitedReader{R: r, N: maxBytes + 1}
-	lines := bufio.NewScanner(Decode(limited))
+	lines := bufio.NewScanner(Decode(bufio.NewReaderSize(limited, 64<<10)))
 	lines.Buffer(nil, 2*MaxLine)
 	lines.Split(splitter())
 	s := scanner{each: each, partial: map[string]*strings.Builder{}}
 	number, continued := 1, false
 	for lines.Scan() && limited.N > 0 {
-		text := strings.TrimRight(lines.Text(), "\r\n")
+		text := strings.TrimSuffix(strings.TrimSuffix(lines.Text(), "\n"), "\r")
 		l := Line{Number: number, Text: clean(text), Unended: len(text) == len(lines.Bytes())}
 		deliver := s.unwrap
 		if continued {
@@ -95,8 +95,11 @@ func splitter() bufio.SplitFunc {
 	searched := 0 // so that a long line is not searched again after each read
 	return func(data []byte, atEOF bool) (int, []byte, error) {
 		end := len(data)
-		if i := bytes.IndexAny(data[searched:], "\r\n"); i >= 0 {
-			end = searched + i
+		for i, c := range data[searched:] {
+			if c == '\n' || c == '\r' {
+				end = searched + i
+				break
+			}
 		}
 		ending := data[end:]
 		if len(data) == 0 || !atEOF && (len(ending) == 0 && end < MaxLine || string(ending) == "\r") {

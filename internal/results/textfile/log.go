@@ -58,6 +58,9 @@ func Printable(s string) string {
 // PercentEncode encodes unprintable and reserved characters as a URL does, so that different strings stay different.
 func PercentEncode(s, reserved string) string {
 	needsCode := func(r rune) bool {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' { // never reserved, and most of any text
+			return false
+		}
 		return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune(reserved, r)
 	}
 	if !strings.ContainsFunc(s, needsCode) {

@@ -48,20 +48,27 @@ func (s *scanner) unwrap(l Line) error {
 
 // findHeader returns where the first line of Go's or JMH's output, or an event of go test -json, starts in text, or -1.
 func findHeader(text string) int {
-	if strings.Contains(text, `"Action":"`) {
+	// Looking for one byte is far quicker than for a phrase, and rules out most lines.
+	has := func(c byte) bool { return strings.IndexByte(text, c) >= 0 }
+	if has('{') && strings.Contains(text, `"Action":"`) {
 		return strings.Index(text, `{"`)
 	}
-	for _, key := range [...]string{"goos: ", "fencebench-format: "} {
-		if before, value, ok := strings.Cut(text, key); ok && !strings.Contains(strings.TrimSpace(value), " ") {
-			return len(before)
+	if colon := strings.LastIndexByte(text, ':') + 1; strings.HasPrefix(text[colon:], " ") {
+		for _, key := range [...]string{"goos:", "fencebench-format:"} {
+			if strings.HasSuffix(text[:colon], key) && !strings.Contains(strings.TrimSpace(text[colon:]), " ") {
+				return colon - len(key)
+			}
 		}
 	}
-	if strings.Contains(text, "# ") {
+	if has('#') {
 		for _, phrase := range [...]string{"# JMH ", "# VM version:", "# Benchmark mode:", "# Benchmark: "} {
 			if at := strings.Index(text, phrase); at >= 0 {
 				return at
 			}
 		}
+	}
+	if !has('M') || !has('B') {
+		return -1
 	}
 	if at := strings.Index(text, `"Benchmark"`); at > 0 && strings.HasPrefix(text[min(at+len(`"Benchmark",`), len(text)):], `"Mode"`) && isBlank(text[at-1]) {
 		return at
