@@ -21,7 +21,7 @@
 //
 // Do not use it for values that must stay, or where you need a bound in bytes or an expiry
 // time. Nor does it suit very small values. The runtime keeps a record for each value that has a
-// weak pointer, and making it is most of the cost of a store. With it, an entry takes about 100 bytes.
+// weak pointer, and making it is most of the cost of a store. With it, an entry takes 90 to 150 bytes.
 //
 // # Soft values
 //
@@ -43,7 +43,8 @@
 //   - With no limit, it is 256 MiB more than twice the program's own live heap, which is taken
 //     to be the least that has been seen, or what remains when letting go no longer helps.
 //     A program that outgrows the mark therefore empties its soft maps once before the mark
-//     catches up. Set a limit to avoid that, or if soft values should use more, or less.
+//     catches up. Fast writers of small values may also take the live heap to twice the mark
+//     before the quota settles. Set a limit to avoid both, or if soft values should use more, or less.
 //
 // The map learns of pressure only when a collection ends, and Go's limit is itself soft, so fast
 // writers can take the process past it. A store that finds it so calls [runtime.GC], and the map's other

@@ -28,7 +28,7 @@ func (m *Map[K, V]) writable() *Contents[K, V] {
 
 // Load returns k's value, if it is live.
 //
-// The compiler inlines none of the general code, and each call costs a fifth of a load. So the probe
+// The compiler inlines none of the general code, and calls would be much of a load's cost. So the probe
 // is written out here for each kind of key, and only the rare outcomes are left to loadSlowly.
 func (m *Map[K, V]) Load(k K) (*V, bool) {
 	c := m.contents.Load()
@@ -84,11 +84,7 @@ func (m *Map[K, V]) Load(k K) (*V, bool) {
 			return m.loadSlowly(k)
 		}
 		if short {
-			stored := *(*string)(box)
-			if len(stored) != len(*text) {
-				return m.loadSlowly(k)
-			}
-			if a, b := ends(stored); a != head || b != tail {
+			if stored := (*shortBox)(box); len(stored.key) != len(*text) || stored.head != head || stored.tail != tail {
 				return m.loadSlowly(k)
 			}
 		} else if *(*K)(box) != k {

@@ -103,7 +103,7 @@ func (c *Contents[K, V]) insert(t *table[K, V], k K, hash uint64, r ref) {
 		t.strayed += distance
 	}
 	if c.boxed() {
-		atomic.StorePointer(s.box(), unsafe.Pointer(new(k)))
+		atomic.StorePointer(s.box(), c.newBox(k))
 	}
 	s.swapRef(r)
 	t.count.Add(1)
