@@ -28,8 +28,8 @@ func Experiment() lab.Experiment {
 		Facts: []lab.Fact{{Key: "daxpy-kernel", Value: kernel}}, Warnings: warnings,
 		Name: "daxpy", Title: "Where two arrays lie", Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
-			{File: "bench/daxpy/kernels.go", Names: []string{"plainLoop"}},
 			{File: "asm/gen/reference.go", Names: []string{"c2"}},
+			{File: "bench/daxpy/kernels.go", Names: []string{"plainLoop"}},
 		},
 		Cases:  slices.Concat(placements(), distances(), misalignments(), sizes(), arena.Limits()),
 		Claims: claims(),

@@ -29,8 +29,8 @@ func Experiment() lab.Experiment {
 		Title:  "A trace ring without fences",
 		Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
-			{File: "bench/marks/variants.go", Names: []string{"linkVolatile"}},
 			{File: "internal/core/markring/ring.go", Names: []string{"Ring.Record"}},
+			{File: "bench/marks/variants.go", Names: []string{"linkVolatile"}},
 		},
 		Cases:  cases(),
 		Claims: claims(),

@@ -9,7 +9,7 @@ type Experiment struct {
 	// Lesson is Markdown: a "# " heading that asks the question, an introduction,
 	// then the sections "## What to expect", "## Exercise" and "## Answer".
 	Lesson string
-	Code   []Excerpt
+	Code   []Excerpt // the first holds the code that Profile runs; the page folds the rest
 	// Quoted is the text of Code, which `make generate` copies to quoted.txt in the experiment's folder.
 	Quoted string
 	Cases  []Case

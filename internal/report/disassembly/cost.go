@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/fencebench/fencebench/internal/inspect/perfasm"
 )
@@ -58,6 +59,9 @@ func findPayer(a *perfasm.Analysis) (p payer, ok bool) {
 			in, rank := &r.Instructions[i], part
 			if part >= fencePart && slices.ContainsFunc(own, func(f perfasm.Fence) bool { return f.Address == in.Address }) {
 				rank++
+				if !strings.HasPrefix(strings.ToUpper(in.Text), "CALL") { // a reader learns more from the fence itself
+					rank++
+				}
 			}
 			if rank > best {
 				p, best = payer{in, r, part}, rank

@@ -101,7 +101,7 @@ func TestPageIsWholeAndTextStaysText(t *testing.T) {
 	}
 	for _, text := range lessons {
 		rest, found := text, false
-		for _, part := range []string{"?</h2>", `class="claim"`, "<svg", "What to expect</h3>", "The code</h3>", "Exercise</h3>", "Every case"} {
+		for _, part := range []string{"?</h2>", `class="claim"`, "<svg", "What to expect", "The code</h3>", "Exercise</h3>", "Every case"} {
 			if _, rest, found = strings.Cut(rest, part); !found {
 				t.Fatalf("%.20s lacks %q, or has it too early", text, part)
 			}

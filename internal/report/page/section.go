@@ -21,15 +21,15 @@ import (
 type section struct {
 	report.Experiment
 	lesson.Text
-	Lead                       *finding
-	Others                     []finding
-	Figures                    []figure
-	Sweeps                     []sweep
-	Code, Instructions, Litmus document.Document
-	OtherMachines              document.Document // their instructions and litmus counts
-	Missing                    []string
-	Repeats                    bool // whether earlier lessons have shown all its litmus tests
-	Trace                      *trace
+	Lead                                 *finding
+	Others                               []finding
+	Figures                              []figure
+	Sweeps                               []sweep
+	Code, MoreCode, Instructions, Litmus document.Document
+	OtherMachines                        document.Document // their instructions and litmus counts
+	Missing                              []string
+	Repeats                              bool // whether earlier lessons have shown all its litmus tests
+	Trace                                *trace
 }
 
 // A trace is stepped through on a screen, and is a table on paper.
@@ -164,8 +164,10 @@ func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File)
 		code = lesson.Quoted(s.Definition.Quoted)
 		s.Code.Paragraphf("No code was saved with these results, so this is from the release that made the page.")
 	}
+	to := &s.Code
 	for _, c := range code {
-		s.Code.Code("// " + c.File + "\n\n" + c.Source)
+		to.Code("// " + c.File + "\n\n" + c.Source)
+		to = &s.MoreCode
 	}
 }
 

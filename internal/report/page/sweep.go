@@ -13,8 +13,8 @@ import (
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-// slowCell is how many times its map's median a cell must take to count as slow.
-const slowCell = 1.1
+// slowCell is how many times as long as its map's fastest a cell must take to count as slow.
+const slowCell = 1.2
 
 // A sweep is the heat maps of one title from every machine, on one scale.
 type sweep struct {
@@ -75,14 +75,14 @@ func (s sweep) draw() error {
 }
 
 func summarise(m evidence.HeatMap) string {
-	median, slow := results.Median(m.Cycles).Value, 0
+	fastest, slow := slices.Min(m.Cycles), 0
 	for _, cycles := range m.Cycles {
-		if cycles > slowCell*median {
+		if cycles > slowCell*fastest {
 			slow++
 		}
 	}
-	text := fmt.Sprintf("%s: the median is %.0f cycles, and the slowest cell takes %.2f× that. %d of %d cells (%.1f%%) take over %v× the median.",
-		m.Name, median, slices.Max(m.Cycles)/median, slow, len(m.Cycles), 100*float64(slow)/float64(len(m.Cycles)), slowCell)
+	text := fmt.Sprintf("%s takes from %.0f to %.0f cycles, with a median of %.0f. %d of %d cells (%.1f%%) take over %v× as long as the fastest.",
+		m.Name, fastest, slices.Max(m.Cycles), results.Median(m.Cycles).Value, slow, len(m.Cycles), 100*float64(slow)/float64(len(m.Cycles)), slowCell)
 	if m.Shared > 0 {
 		text += fmt.Sprintf(" Cells that may read too high, since the core was never free for them: %d.", m.Shared)
 	}
