@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/lab"
@@ -22,8 +23,9 @@ var backOffs = []struct{ class, impl string }{
 
 // A queueLoad is one kind of work, and the claim about it.
 type queueLoad struct {
-	method, param string // in JMH
-	name          string // of its cases, with %s for impl
+	method, param string  // in JMH
+	elements      float64 // in one of its ops there
+	name          string  // of its cases, with %s for impl
 	unit          string
 	statement     string
 	threshold     float64
@@ -36,17 +38,17 @@ const (
 )
 
 var queueLoads = []queueLoad{
-	{"queueCapacity", "capacity=64", "QueueCapacity/impl=%s/capacity=64", results.TimeUnit,
+	{"queueCapacity", "capacity=64", 1, "QueueCapacity/impl=%s/capacity=64", results.TimeUnit,
 		"Offer and Poll are faster than JCTools at capacity 64", 1},
-	{"queueCapacity", "capacity=1024", "QueueCapacity/impl=%s/capacity=1024", results.TimeUnit,
+	{"queueCapacity", "capacity=1024", 1, "QueueCapacity/impl=%s/capacity=1024", results.TimeUnit,
 		"Offer and Poll are faster than JCTools at capacity 1024", 1},
-	{"queue", "", "Queue/impl=%s", results.TimeUnit,
+	{"queue", "", 1, "Queue/impl=%s", results.TimeUnit,
 		"Offer and Poll are faster than JCTools at capacity 262144", 2},
-	{"queueRoundTrip", "", "QueueRoundTrip/impl=%s", results.TimeUnit,
+	{"queueRoundTrip", "", 1, "QueueRoundTrip/impl=%s", results.TimeUnit,
 		"A round trip is nearly as quick as that of JCTools", nearly},
-	{"queueDelay", "interval=10", "QueueDelay/impl=%s/interval=10", tailDelay,
+	{"queueDelay", "interval=10", 4000 * 61, "QueueDelay/impl=%s/interval=10", tailDelay,
 		"With an element every 10ns, the 99th percentile of delay is nearly as short as that of JCTools", nearly},
-	{"queueDelay", "interval=1000", "QueueDelay/impl=%s/interval=1000", tailDelay,
+	{"queueDelay", "interval=1000", 4000, "QueueDelay/impl=%s/interval=1000", tailDelay,
 		"With an element every 1µs, the 99th percentile of delay is nearly as short as that of JCTools", nearly},
 }
 
@@ -94,18 +96,18 @@ func (m match) queueRound(w io.Writer, l queueLoad) error {
 func (l queueLoad) samples(runs []*results.Run) (samples []results.Sample, _ error) {
 	for _, run := range runs {
 		for _, s := range run.Series {
-			name, unit := s.Name, l.unit
+			name, unit, elements := s.Name, l.unit, 1.0
 			for _, b := range backOffs {
 				if strings.HasPrefix(s.Name, b.class+".") {
-					name, unit = fmt.Sprintf(l.name, b.impl), strings.Replace(unit, tailDelay, javaTailDelay, 1)
+					name, unit, elements = fmt.Sprintf(l.name, b.impl), strings.Replace(unit, tailDelay, javaTailDelay, 1), l.elements
 				}
 			}
 			if len(s.Values[unit]) == 0 {
 				return nil, fmt.Errorf("%s has no result in %s, only in %v", s.Name, unit, s.Units)
 			}
-			metrics := map[string]float64{results.TimeUnit: results.Median(s.Values[results.TimeUnit]).Value}
-			metrics[l.unit] = results.Median(s.Values[unit]).Value
-			samples = append(samples, results.Sample{Case: name, Iters: 1, Metrics: metrics})
+			metrics := map[string]float64{l.unit: results.Median(s.Values[unit]).Value}
+			metrics[results.TimeUnit] = results.Median(s.Values[results.TimeUnit]).Value / elements
+			samples = append(samples, results.Sample{Case: name, Procs: runtime.GOMAXPROCS(0), Iters: 1, Metrics: metrics})
 		}
 	}
 	return samples, nil
