@@ -53,8 +53,19 @@ func axpy(alpha float64, x, y *float64, lenX, n int) {
 	case lenX != n:
 		panicOnLengths(lenX, n)
 	case n < shortest:
-		for i := range n {
-			*element(y, i) += float64(alpha * *element(x, i))
+		update := func(i int) { *element(y, i) += float64(alpha * *element(x, i)) }
+		if n&1 != 0 {
+			update(0)
+		}
+		if i := n & 1; n&2 != 0 {
+			update(i)
+			update(i + 1)
+		}
+		if i := n & 3; n&4 != 0 {
+			update(i)
+			update(i + 1)
+			update(i + 2)
+			update(i + 3)
 		}
 	case n > longestUnfused || overlapPartly(x, y, n):
 		divide(alpha, x, y, n, false)
