@@ -120,8 +120,21 @@ func Open[K comparable](m Map[K], key func(int) K, size int, everyCPU bool, loop
 	if everyCPU {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	return share(threads, func(thread, first, end int) {
+	w := share(threads, func(thread, first, end int) {
 		offset := thread * size / threads
 		loop(m, items, offset+first, offset+end)
 	})
+	if start := w.Before; size <= cached {
+		w.Before = func() {
+			for _, item := range items {
+				m.Load(item.key)
+			}
+			start()
+		}
+	}
+	return w
 }
+
+// cached is the largest map that is meant to be timed in a core's own caches. Other cases evict it
+// between turns, and a turn of some microseconds would be over before it had brought every entry back.
+const cached = 1024

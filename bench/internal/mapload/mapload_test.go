@@ -43,13 +43,17 @@ func TestAStepMakesExactlyItsOperations(t *testing.T) {
 		m := newRecorder()
 		w := Open(m, IntKey, 64, everyCPU, Mixed(2))
 		for range 2 {
-			w.Before()
+			m.loads, m.stores = 0, 0
+			if w.Before(); m.loads != 64 {
+				t.Errorf("on every CPU: %t: %d of 64 entries were brought into the cache", everyCPU, m.loads)
+			}
+			m.loads = 0
 			w.Step(1)
 			w.Step(1000)
 			w.Check(1001)
-		}
-		if got := m.loads + m.stores; got != 2002 {
-			t.Errorf("on every CPU: %t: %d operations, want 2002", everyCPU, got)
+			if got := m.loads + m.stores; got != 1001 {
+				t.Errorf("on every CPU: %t: %d operations, want 1001", everyCPU, got)
+			}
 		}
 	}
 }
