@@ -36,12 +36,27 @@ func (m model) freeLevel() float64 {
 		return 4.85
 	case intelOf(0x8f, 0xcf, 0xad, 0xae, 0x97, 0x9a, 0xb7, 0xba, 0xbf, 0xaa): // Golden Cove to Redwood Cove
 		return 5.71
-	case amdOf(0x19) && slices.Contains([]uint32{0x1, 0x6, 0x7, 0xa}, m.number>>4): // Zen 4, with two NOPs a slot
-		return 11.8
-	case amdOf(0x19): // Zen 3
+	case m.isZen3():
 		return 5.97
+	case amdOf(0x19): // Zen 4, with two NOPs a slot
+		return 11.8
 	case amdOf(0x1a): // Zen 5, where some machines reach 7.7
 		return 7.46
+	}
+	return 0
+}
+
+// isZen3 tells it from Zen 4, which has the same family.
+func (m model) isZen3() bool {
+	return m.vendor == amd && m.family == 0x19 && !slices.Contains([]uint32{0x1, 0x6, 0x7, 0xa}, m.number>>4)
+}
+
+// storeCycles returns what a store of storeLoop takes on an unshared core, or 0 where that has not been measured.
+//
+// On Zen 3, some neighbours leave the NOPs within 2% of their speed, and yet make stores take half as long again.
+func (m model) storeCycles() float64 {
+	if m.isZen3() {
+		return 0.5
 	}
 	return 0
 }

@@ -25,8 +25,9 @@ func TestOnlyCleanSlicesCount(t *testing.T) {
 	}{
 		"shared before":        {shared, free, 40000},
 		"shared after":         {free, shared, 40000},
-		"the clock moved":      {free, probe{2.03, 1}, 40000},
-		"wider than it can be": {free, probe{2, 1.4}, 40000},
+		"the clock moved":      {free, probe{2.03, 1, 0}, 40000},
+		"wider than it can be": {free, probe{2, 1.4, 0}, 40000},
+		"stores held up":       {free, probe{2, 0.99, 1.5}, 40000},
 		"too long":             {free, free, 300000},
 	} {
 		s := newSeries(nil, 0)

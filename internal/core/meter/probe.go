@@ -8,8 +8,9 @@
 //
 // A probe runs two loops. A chain of multiplications takes three cycles for each, whatever the
 // other thread does, so its time gives the clock's speed. A loop of NOPs runs as fast as the core
-// is wide, unless the core is shared. A slice is clean if the probes on both sides of it saw a
-// free core and the same speed. The result is the median of the clean slices.
+// is wide, unless the core is shared. On Zen 3 a loop of stores follows, since the NOPs miss some
+// neighbours there. A slice is clean if the probes on both sides of it saw a free core and the
+// same speed. The result is the median of the clean slices.
 package meter
 
 import (
@@ -23,11 +24,14 @@ import (
 const (
 	latencyTurns, cyclesPerTurn     = 150, 16 * 3
 	widthTurns, instructionsPerTurn = 500, 96 + 1 // the count fuses with its branch
+	storeTurns, storesPerTurn       = 600, 8
 
 	// A probe's level is that of a free core from leastFree to mostFree times the core's known level.
 	leastFree, mostFree = 0.97, 1.08
 	// Below leastShared times that level, the probe was interrupted or emulated.
 	leastShared = 0.3
+	// A free core's stores take at most this many times their known cycles.
+	slowestFreeStores = 1.08
 	// The probes around a clean slice agree on the clock's speed within this share.
 	clockTolerance = 0.01
 )
@@ -36,9 +40,12 @@ const (
 type probe struct {
 	ticksPerCycle float64
 	level         float64 // instructions a cycle, as a share of a free core's
+	storeCost     float64 // as a multiple of a free core's; 0 if stores were not timed
 }
 
-func (p probe) free() bool { return leastFree <= p.level && p.level <= mostFree }
+func (p probe) free() bool {
+	return leastFree <= p.level && p.level <= mostFree && p.storeCost <= slowestFreeStores
+}
 
 // sound is false if the probe was interrupted, or ran on an emulator or an efficiency core.
 func (p probe) sound() bool { return leastShared <= p.level && p.level <= mostFree }
@@ -46,6 +53,7 @@ func (p probe) sound() bool { return leastShared <= p.level && p.level <= mostFr
 // An instrument is the time-stamp counter and the probe, calibrated for this CPU.
 type instrument struct {
 	freeLevel    float64
+	storeCycles  float64
 	overhead     int64 // ticks between two readings with nothing between them
 	nanosPerTick float64
 	unavailable  string
@@ -56,7 +64,7 @@ var calibrated = sync.OnceValue(func() *instrument {
 		return &instrument{unavailable: withoutProbe}
 	}
 	m := thisModel()
-	in := &instrument{freeLevel: m.freeLevel()}
+	in := &instrument{freeLevel: m.freeLevel(), storeCycles: m.storeCycles()}
 	if in.freeLevel == 0 {
 		in.unavailable = fmt.Sprintf("the width of this core (family %d model %d) is not known", m.family, m.number)
 		return in
@@ -82,7 +90,12 @@ func (in *instrument) probe() probe {
 	end := ticks()
 	ticksPerCycle := float64(middle-start-in.overhead) / (latencyTurns * cyclesPerTurn)
 	cycles := float64(end-middle-in.overhead) / ticksPerCycle
-	return probe{ticksPerCycle, widthTurns * instructionsPerTurn / cycles / in.freeLevel}
+	p := probe{ticksPerCycle: ticksPerCycle, level: widthTurns * instructionsPerTurn / cycles / in.freeLevel}
+	if in.storeCycles > 0 {
+		storeLoop(storeTurns)
+		p.storeCost = float64(ticks()-end-in.overhead) / ticksPerCycle / (storeTurns * storesPerTurn * in.storeCycles)
+	}
+	return p
 }
 
 // readBothClocks reads the counter at a moment when the system's clock moves, since that clock may be coarse.

@@ -6,6 +6,7 @@
 
 #define TIMES4(x) x; x; x; x
 #define SQUARE IMULQ AX, AX
+#define STORE MOVQ CX, cell-8(SP)
 // NOPL (AX), which takes a slot of the pipeline and no execution unit.
 #define NOTHING BYTE $0x0f; BYTE $0x1f; BYTE $0x00
 #define SIXTEEN_NOTHINGS TIMES4(NOTHING); TIMES4(NOTHING); TIMES4(NOTHING); TIMES4(NOTHING)
@@ -56,4 +57,15 @@ TEXT ·cpuid(SB), NOSPLIT, $0-16
 	CPUID
 	MOVL AX, eax+8(FP)
 	MOVL BX, ebx+12(FP)
+	RET
+
+// func storeLoop(turns int)
+TEXT ·storeLoop(SB), NOSPLIT, $8-8
+	MOVQ turns+0(FP), CX
+	PCALIGN $64
+turn:
+	TIMES4(STORE)
+	TIMES4(STORE)
+	DECQ CX
+	JNZ  turn
 	RET
