@@ -70,7 +70,7 @@ func claims() []lab.Claim {
 	const cheapLock = "A channel's lock is cheap when its two goroutines share a core or take turns."
 	return []lab.Claim{
 		{
-			Statement: "Volatile stores slow the listing's algorithm",
+			Statement: "Volatile stores slow a port of JCTools' queue",
 			Slow:      impl("lookaheadvolatile"), Fast: impl("lookahead"), Threshold: 1.5,
 			Because:   "Each call has two fences, and one waits for a line that the other core also writes.",
 			Otherwise: "The two CPUs may be threads of one core, which share their caches.",
