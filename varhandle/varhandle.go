@@ -15,6 +15,6 @@ func NativeRelease() bool { return native }
 // On x86-64 it is a locked addition to the goroutine's own stack, which is the JVM's choice too:
 // no other core wants that cache line, and MFENCE is slower on most CPUs.
 func FullFence() {
-	var word uint32
-	atomic.AddUint32(&word, 0)
+	var word atomic.Uint32
+	word.Add(0)
 }

@@ -65,7 +65,9 @@ func TestEveryJavaBenchmarkHasAGoCase(t *testing.T) {
 			for _, name := range javaNames(strings.TrimSuffix(filepath.Base(path), ".java"), string(source)) {
 				checked++
 				// The sweep of delays is too long for a default run.
-				if !slices.ContainsFunc(cases, func(c lab.Case) bool { return matches(name, c.Name) && (!c.Full || strings.HasSuffix(name, ".queueDelay")) }) {
+				if !slices.ContainsFunc(cases, func(c lab.Case) bool {
+					return matches(name, c.Name) && (!c.Full || strings.HasSuffix(name, ".queueDelay"))
+				}) {
 					t.Errorf("%s matches no default Go case", name)
 				}
 			}
