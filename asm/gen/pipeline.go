@@ -14,7 +14,7 @@ type schedule struct {
 	name        string
 	block       int // vectors in one turn
 	first, last int // those of a block that are rebuilt from aligned loads
-	leads
+	leads       leads
 }
 
 // leads says how many vectors each stage runs ahead of the store. Loads ahead of stores keep the
