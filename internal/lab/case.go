@@ -13,6 +13,9 @@ type Case struct {
 	Timing Timing
 	// Turn is the least length of one turn, for a case that needs longer than a few milliseconds.
 	Turn time.Duration
+	// Alike marks one of many cases in cycles that do the same kind of work.
+	// The core need not settle between them, so they get no time alone.
+	Alike bool
 	// Open is the set-up. Several cases are open at once, and take turns.
 	Open func() Workload
 	// Run is the case as a benchmark for b.Run. bench.Experiments derives it from Open.

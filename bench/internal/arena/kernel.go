@@ -25,7 +25,7 @@ type Kernel struct {
 
 // Case times the kernel at a placement. One operation is one pass.
 func (k Kernel) Case(name string, p Placement) lab.Case {
-	c := lab.Case{Name: name, Skip: k.Skip, Open: func() lab.Workload { return k.Workload(p.Copies()...) }}
+	c := lab.Case{Name: name, Skip: k.Skip, Alike: true, Open: func() lab.Workload { return k.Workload(p.Copies()...) }}
 	if p.Size > coreCacheSize {
 		c.Timing = lab.Turns
 	}

@@ -53,7 +53,7 @@ func (m model) isZen3() bool {
 
 // storeCycles returns what a store of storeLoop takes on an unshared core, or 0 where that has not been measured.
 //
-// On Zen 3, some neighbours leave the NOPs within 2% of their speed, and yet make stores take half as long again.
+// Zen 3 has spells in which the NOPs are within 2% of their speed, and yet stores take half as long again.
 func (m model) storeCycles() float64 {
 	if m.isZen3() {
 		return 0.5

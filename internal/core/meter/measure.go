@@ -12,9 +12,9 @@ const (
 	// A visit begins with slices that refill the caches and the branch predictors, and are not timed.
 	warmingSlices = 2
 	timedSlices   = 5
-	// A core that has run no vector code for a while runs it slowly for up to 6 ms, and no probe shows that.
-	// A measurement lasts long enough for such slices to be a minority.
-	shortestMeasurement = 20 * time.Millisecond
+	// Settling is long enough for the slices that follow a change of work to be a minority. A core that has run
+	// no vector code, or few stores, runs them slowly for some milliseconds, and no probe shows that.
+	Settling = 20 * time.Millisecond
 )
 
 // A Subject is work to be measured. It is visited many times, between visits to other subjects.
@@ -22,6 +22,7 @@ type Subject struct {
 	Before func()        // readies a visit; may be nil
 	Step   func(n int)   // performs n operations
 	After  func(ops int) // ends a visit of so many operations; may be nil
+	Alone  time.Duration // how long it is first visited with no other subject in between
 }
 
 // Measure visits the subjects in turn until each has the wanted number of clean slices, or wait has passed.
@@ -31,17 +32,20 @@ func Measure(subjects []Subject, wanted int, wait time.Duration) []Reading {
 	defer runtime.UnlockOSThread()
 	in, start := calibrated(), time.Now()
 	all := make([]*series, len(subjects))
+	var w waiter
 	for i, subject := range subjects {
 		all[i] = newSeries(subject.Step, wanted+2*timedSlices)
+		for begun := time.Now(); time.Since(begun) < subject.Alone; {
+			w.note(all[i].visit(in, subject))
+		}
 	}
 	// Free moments may be scarce, so every subject gets enough for a reading before any gets more.
-	var w waiter
 	for _, goal := range []int{fewestClean, wanted} {
 		for visited := true; visited; {
 			visited = false
 			for i, s := range all {
 				spent := time.Since(start)
-				if s.all.count == 0 || spent < wait && (spent < shortestMeasurement || !s.settled(goal)) {
+				if s.all.count == 0 || spent < wait && (spent < Settling || !s.settled(goal)) {
 					w.note(s.visit(in, subjects[i]))
 					visited = true
 				}

@@ -2,6 +2,7 @@ package meter
 
 import (
 	"math"
+	"sync"
 	"testing"
 	"time"
 )
@@ -109,5 +110,21 @@ func TestMeasureAccountsForEveryOperation(t *testing.T) {
 				t.Errorf("%d operations give %+v", totals[i], r)
 			}
 		}
+	}
+}
+
+func TestASubjectHasItsTimeAloneEvenWithNoWait(t *testing.T) {
+	if why := Unavailable(); why != "" {
+		t.Skip(why)
+	}
+	const alone = 5 * time.Millisecond
+	var interrupted time.Time
+	start := time.Now()
+	Measure([]Subject{
+		{Step: latencyLoop, Alone: alone},
+		{Step: latencyLoop, Before: sync.OnceFunc(func() { interrupted = time.Now() })},
+	}, Slices, 0)
+	if had := interrupted.Sub(start); had < alone {
+		t.Errorf("the second subject began after %v, want at least %v", had, alone)
 	}
 }

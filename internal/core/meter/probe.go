@@ -8,8 +8,8 @@
 //
 // A probe runs two loops. A chain of multiplications takes three cycles for each, whatever the
 // other thread does, so its time gives the clock's speed. A loop of NOPs runs as fast as the core
-// is wide, unless the core is shared. On Zen 3 a loop of stores follows, since the NOPs miss some
-// neighbours there. A slice is clean if the probes on both sides of it saw a free core and the
+// is wide, unless the core is shared. On Zen 3 a loop of stores follows, since stores can be slow
+// there while NOPs are not. A slice is clean if the probes on both sides of it saw a free core and the
 // same speed. The result is the median of the clean slices.
 package meter
 

@@ -40,7 +40,7 @@ func (r *Round) Measure(batch []lab.Case, enter func(name string)) []Result {
 	runtime.GC() // so that no collection begun by the set-up runs on into the timing
 	var results []Result
 	if counted(batch[0]) {
-		results = r.inCycles(workloads)
+		results = r.inCycles(batch, workloads)
 	} else {
 		results = inTurns(batch, workloads, r.benchtime)
 	}
@@ -52,12 +52,15 @@ func (r *Round) Measure(batch []lab.Case, enter func(name string)) []Result {
 	return results
 }
 
-func (r *Round) inCycles(workloads []lab.Workload) []Result {
+func (r *Round) inCycles(batch []lab.Case, workloads []lab.Workload) []Result {
 	subjects := make([]meter.Subject, len(workloads))
 	for i, w := range workloads {
 		subjects[i] = meter.Subject{Before: w.Before, Step: w.Step, After: w.Check}
+		if !batch[i].Alike {
+			subjects[i].Alone = min(r.benchtime, meter.Settling)
+		}
+		r.allowance += max(subjects[i].Alone, r.benchtime/3)
 	}
-	r.allowance += r.benchtime * time.Duration(len(workloads)) / 3
 	start := time.Now()
 	var results []Result
 	for _, m := range meter.Measure(subjects, meter.Slices, r.allowance) {
