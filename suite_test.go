@@ -12,7 +12,7 @@ import (
 	"github.com/fencebench/fencebench/internal/lab/lesson"
 )
 
-// At about 1.7 s a case, this many keep go test -bench . under five minutes.
+// At about a second a case, this many keep go test -bench . to three minutes.
 const mostDefaultCases = 170
 
 var (
@@ -36,7 +36,7 @@ func TestCaseNamesSuitBenchstat(t *testing.T) {
 		}
 	}
 	if defaults > mostDefaultCases {
-		t.Errorf("the default set has %d cases; mark some Full to keep go test -bench . under five minutes", defaults)
+		t.Errorf("the default set has %d cases; mark some Full to keep go test -bench . to three minutes", defaults)
 	}
 }
 

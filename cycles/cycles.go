@@ -28,7 +28,7 @@ import (
 // Call it once, after the set-up and in place of a loop over b.N or b.Loop. It handles b's timer.
 //
 // It calls step many times, with n of at least 1. After b.N operations it goes on while it
-// lacks clean slices, for at most half as long again, or 20 ms if that is more.
+// lacks clean slices, for at most as long again, or 20 ms if that is more.
 func Benchmark(b *testing.B, step func(n int)) {
 	b.Helper()
 	// Package testing calls a benchmark with a growing b.N, and the first call has 1.

@@ -35,7 +35,7 @@ func Benchmark(b *testing.B, step func(n int)) (r Reading, why string) {
 	}
 	b.StopTimer()
 
-	wait := max(shortestWait, b.Elapsed()/2)
+	wait := max(shortestWait, b.Elapsed())
 	deadline := time.Now().Add(wait)
 	for p := in.probe(); s.all.count == 0 || !s.settled(Slices) && s.shortest < float64(wait) && time.Now().Before(deadline); {
 		p = s.slice(in, p, s.size)

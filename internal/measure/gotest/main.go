@@ -12,11 +12,15 @@ import (
 	"testing"
 )
 
+// defaultBenchtime is half that of package testing. Cycles need far less than a second, and the suite has many cases.
+const defaultBenchtime = "500ms"
+
 // Main is a TestMain that gives each value of go test -cpu a process of its own.
 //
 // Package testing cannot skip a benchmark at only some of the values. A skip at the first call
 // drops them all, and a later one prints a result of NaN.
 func Main(m *testing.M) int {
+	_ = flag.Set("test.benchtime", defaultBenchtime) // a valid duration; the command line overrides it
 	flag.Parse()
 	values := strings.FieldsFunc(flag.Lookup("test.cpu").Value.String(), func(r rune) bool { return r == ',' || r == ' ' })
 	if len(values) == 0 || flag.Lookup("test.bench").Value.String() == "" {
