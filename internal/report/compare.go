@@ -18,7 +18,12 @@ type Comparison struct {
 	Pairs   []Pair `json:"pairs"`
 	// Means has a pair for each port that was matched with several values of the Java parameters.
 	Means []Pair `json:"geometric_means,omitempty"`
+	// Caveat says why the speeds may favour one side.
+	Caveat string `json:"caveat,omitempty"`
 }
+
+const freeCoreCaveat = "Go's cases in cycles were timed only while the core was free, and Java's at any time. On a shared " +
+	"machine that favours Go. To time both alike, measure Go with FENCEBENCH_CYCLES=0."
 
 // A Pair is a Go case and its Java original.
 type Pair struct {
@@ -75,6 +80,9 @@ func compareRuns(goRun, javaRun *results.Run, ports *jmh.Ports) Comparison {
 			goTimes, javaTimes := goRun.Times(port), javaRun.Times(java.Name)
 			if goTimes == nil || javaTimes == nil { // one of them has only other metrics
 				continue
+			}
+			if goRun.Values(port, results.CyclesUnit) != nil {
+				c.Caveat = freeCoreCaveat
 			}
 			c.Pairs = append(c.Pairs, matches{port, java.Name, [][]float64{goTimes}, [][]float64{javaTimes}}.pair())
 			key := [2]string{withoutKeysOf(port, java.Name), lab.Family(java.Name)}
@@ -137,6 +145,9 @@ func (r *Report) Comparisons() document.Document {
 			add(p, ", geometric mean")
 		}
 		d.Table(t)
+		if c.Caveat != "" {
+			d.List("Warning: " + c.Caveat)
+		}
 	}
 	d.List(prefixed("Warning: ", r.Warnings)...)
 	return d

@@ -136,3 +136,12 @@ func TestAPlotOfShapesAgreesWithTheListingsTable(t *testing.T) {
 		t.Errorf("got %+v, want the shapes 3 and 2", lines)
 	}
 }
+
+func TestOnlyATimeFromAFreeCoreIsSaidToFavourGo(t *testing.T) {
+	const java = "jmh-mode: avgt\nBenchmarkMap.put/mode=fast 1 5 ns/op\n"
+	wantWords(t, build(t, machine("A", results.CyclesUnit, 1, 2, 1), java).Comparisons(), "5.00×", "favours Go")
+	shared := build(t, machine("A", results.SharedCyclesUnit, 1, 2, 1), java).Comparisons()
+	if wantWords(t, shared, "5.00×"); strings.Contains(shared.Markdown(), "favours Go") {
+		t.Error("a time from all slices is warned of:", shared.Markdown())
+	}
+}

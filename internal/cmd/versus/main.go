@@ -138,7 +138,9 @@ func measure(command func(scratch string) *exec.Cmd, file string) ([]byte, error
 // runGo returns the result file of one round of these cases.
 func (m match) runGo(cases string) ([]byte, error) {
 	return measure(func(scratch string) *exec.Cmd {
-		return exec.Command(m.fencebench, "run", "--rounds=1", "--benchtime=500ms", "--full", "--evidence=false", "--filter", cases, "--out", scratch)
+		cmd := exec.Command(m.fencebench, "run", "--rounds=1", "--benchtime=500ms", "--full", "--evidence=false", "--filter", cases, "--out", scratch)
+		cmd.Env = append(os.Environ(), "FENCEBENCH_CYCLES=0") // JMH cannot wait for a free core, so Go must not either
+		return cmd
 	}, "go.txt")
 }
 

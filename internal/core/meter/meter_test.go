@@ -2,6 +2,7 @@ package meter
 
 import (
 	"math"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -126,5 +127,15 @@ func TestASubjectHasItsTimeAloneEvenWithNoWait(t *testing.T) {
 	}, Slices, 0)
 	if had := interrupted.Sub(start); had < alone {
 		t.Errorf("the second subject began after %v, want at least %v", had, alone)
+	}
+}
+
+func TestCyclesCanBeTurnedOff(t *testing.T) {
+	if withoutProbe != "" {
+		t.Skip(withoutProbe)
+	}
+	t.Setenv("FENCEBENCH_CYCLES", "0")
+	if why := calibrate().unavailable; !strings.Contains(why, "FENCEBENCH_CYCLES") {
+		t.Errorf("the reason is %q", why)
 	}
 }

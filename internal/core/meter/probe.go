@@ -16,6 +16,7 @@ package meter
 import (
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -59,9 +60,14 @@ type instrument struct {
 	unavailable  string
 }
 
-var calibrated = sync.OnceValue(func() *instrument {
+var calibrated = sync.OnceValue(calibrate)
+
+func calibrate() *instrument {
 	if withoutProbe != "" {
 		return &instrument{unavailable: withoutProbe}
+	}
+	if os.Getenv("FENCEBENCH_CYCLES") == "0" {
+		return &instrument{unavailable: "FENCEBENCH_CYCLES=0 turns them off"}
 	}
 	m := thisModel()
 	in := &instrument{freeLevel: m.freeLevel(), storeCycles: m.storeCycles()}
@@ -77,7 +83,7 @@ var calibrated = sync.OnceValue(func() *instrument {
 	endTicks, end := readBothClocks()
 	in.nanosPerTick = float64(end.Sub(start)) / float64(endTicks-startTicks)
 	return in
-})
+}
 
 // Unavailable says why cycles cannot be counted here, or returns "" if they can.
 func Unavailable() string { return calibrated().unavailable }
