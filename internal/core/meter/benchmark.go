@@ -37,7 +37,8 @@ func Benchmark(b *testing.B, step func(n int)) (r Reading, why string) {
 
 	wait := max(shortestWait, b.Elapsed())
 	deadline := time.Now().Add(wait)
-	for p := in.probe(); s.all.count == 0 || !s.settled(Slices) && s.shortest < float64(wait) && time.Now().Before(deadline); {
+	// A step that would fill most of the wait is not repeated.
+	for p := in.probe(); s.all.count == 0 || !s.settled(Slices) && 2*s.shortest < float64(wait) && time.Now().Before(deadline); {
 		p = s.slice(in, p, s.size)
 		w.note(p)
 	}
