@@ -9,7 +9,6 @@ import (
 	"github.com/fencebench/fencebench/bench/internal/needs"
 	"github.com/fencebench/fencebench/bench/internal/queueload"
 	"github.com/fencebench/fencebench/internal/core/access"
-	"github.com/fencebench/fencebench/internal/core/spsc"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
@@ -26,9 +25,9 @@ func Experiment() lab.Experiment {
 		Title:  "A needless fence in a single-producer, single-consumer queue",
 		Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
-			{File: "internal/core/spsc/lookahead.go", Names: []string{"Lookahead.Offer", "Lookahead.Poll"}},
-			{File: "internal/core/spsc/cell.go", Names: []string{"cell.publish"}},
-			{File: "internal/core/spsc/side.go", Names: []string{"side.refresh"}},
+			{File: "bench/internal/queueload/lookahead.go", Names: []string{"lookahead.Offer", "lookahead.Poll"}},
+			{File: "bench/internal/queueload/variants.go", Names: []string{"publish"}},
+			{File: "queue/side.go", Names: []string{"side.refresh"}},
 		},
 		Cases:  cases(),
 		Claims: claims(),
@@ -141,13 +140,13 @@ func cases() []lab.Case {
 	native := needs.NativeRelease()
 	var (
 		release   = variant{"release", queueload.Library, native}
-		volatile  = variant{"volatile", queueload.Ring[access.Volatile, spsc.Paced, spsc.Padded], ""}
+		volatile  = variant{"volatile", queueload.Ring[access.Volatile, queueload.Paced, queueload.Padded], ""}
 		channel   = variant{"channel", queueload.Channel, ""}
 		selecting = variant{"select", queueload.Select, ""}
 		blocking  = variant{"blocking", queueload.Blocking, native}
-		unpadded  = variant{"unpadded", queueload.Ring[access.Release, spsc.Paced, spsc.Unpadded], native}
-		eager     = variant{"eager", queueload.Ring[access.Release, spsc.Eager, spsc.Padded], native}
-		uncached  = variant{"uncached", queueload.Ring[access.Release, spsc.Uncached, spsc.Padded], native}
+		unpadded  = variant{"unpadded", queueload.Ring[access.Release, queueload.Paced, queueload.Unpadded], native}
+		eager     = variant{"eager", queueload.Ring[access.Release, queueload.Eager, queueload.Padded], native}
+		uncached  = variant{"uncached", queueload.Ring[access.Release, queueload.Uncached, queueload.Padded], native}
 		lookahead = variant{"lookahead", queueload.Lookahead[access.Release], native}
 		fenced    = variant{"lookaheadvolatile", queueload.Lookahead[access.Volatile], ""}
 	)

@@ -32,12 +32,12 @@ func TestLoopsHoldWhatTheirNamesClaim(t *testing.T) {
 		stores, fences int
 	}{
 		"release":           {`library`, 1, 0},
-		"volatile":          {`ring\[.*Volatile,.*Padded\]`, 0, 1},
-		"eager":             {`ring\[.*Eager,.*Padded\]`, 1, 0},
-		"uncached":          {`ring\[.*Uncached,.*Padded\]`, 1, 0},
-		"unpadded":          {`ring\[.*Release,.*Unpadded\]`, 1, 0},
-		"lookahead":         {`lookahead\[.*Release\]`, 2, 0},
-		"lookaheadvolatile": {`lookahead\[.*Volatile\]`, 0, 2},
+		"volatile":          {`\(\*ring\[.*Volatile,.*Padded\]\)`, 0, 1},
+		"eager":             {`\(\*ring\[.*Eager,.*Padded\]\)`, 1, 0},
+		"uncached":          {`\(\*ring\[.*Uncached,.*Padded\]\)`, 1, 0},
+		"unpadded":          {`\(\*ring\[.*Release,.*Unpadded\]\)`, 1, 0},
+		"lookahead":         {`\(\*lookahead\[.*Release\]\)`, 2, 0},
+		"lookaheadvolatile": {`\(\*lookahead\[.*Volatile\]\)`, 0, 2},
 	} {
 		for _, method := range []string{"Send", "Receive"} {
 			loop := asmtest.Func(t, `queueload\.`+want.receiver+`\.`+method+`$`).InLoops()

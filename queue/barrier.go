@@ -1,4 +1,4 @@
-package spsc
+package queue
 
 import (
 	"runtime"

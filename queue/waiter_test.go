@@ -1,4 +1,4 @@
-package spsc
+package queue
 
 import (
 	"bytes"
@@ -9,22 +9,20 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/fencebench/fencebench/internal/core/access"
+	"github.com/fencebench/fencebench/internal/core/pace"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
-type libraryRing = Ring[int, access.Release, Paced, Padded]
-
-func TestABusyRingStopsFencing(t *testing.T) {
-	r := newRing[access.Release, Paced, Padded](t, 8, 0)
+func TestABusyQueueStopsFencing(t *testing.T) {
+	q := startingAt(t, 8, 0)
 	for i := range fencedRun {
-		if !r.taker.mayPark() || !r.putter.mayPark() {
+		if !q.taker.mayPark() || !q.putter.mayPark() {
 			t.Fatalf("the fences ended after %d elements", i)
 		}
-		r.Offer(i)
-		r.Poll()
+		q.Offer(i)
+		q.Poll()
 	}
-	if r.taker.mayPark() || r.putter.mayPark() {
+	if q.taker.mayPark() || q.putter.mayPark() {
 		t.Error("a side still fences")
 	}
 }
@@ -39,23 +37,23 @@ func TestNoWakeUpIsLostAfterTheFencesHaveStopped(t *testing.T) {
 	cold := bytes.Repeat([]byte{1}, coldBytes)
 	for name, sides := range map[string]struct {
 		queued     int
-		wait, wake func(*libraryRing)
+		wait, wake func(*Queue[int])
 	}{
-		"Take": {0, func(r *libraryRing) { _, _ = r.Take(context.Background()) }, func(r *libraryRing) { r.Offer(1) }},
-		"Put":  {1, func(r *libraryRing) { _ = r.Put(context.Background(), 1) }, func(r *libraryRing) { r.Poll() }},
+		"Take": {0, func(q *Queue[int]) { _, _ = q.Take(context.Background()) }, func(q *Queue[int]) { q.Offer(1) }},
+		"Put":  {1, func(q *Queue[int]) { _ = q.Put(context.Background(), 1) }, func(q *Queue[int]) { q.Poll() }},
 	} {
 		random := rand.New(rand.NewPCG(1, 1))
 		synctest.Test(t, func(t *testing.T) {
-			r := newRing[access.Release, Paced, Padded](t, 1, 0)
-			r.OfferBatch(make([]int, sides.queued))
+			q := startingAt(t, 1, 0)
+			q.OfferBatch(make([]int, sides.queued))
 			for trial := range trials {
-				r.taker.state.Store(0)
-				r.putter.state.Store(0)
+				q.taker.state.Store(0)
+				q.putter.state.Store(0)
 				var started, finished atomic.Bool
 				go func() {
 					started.Store(true)
-					idle(2000)
-					sides.wait(r)
+					pace.Idle(2000)
+					sides.wait(q)
 					finished.Store(true)
 				}()
 				for tries := 0; !started.Load(); tries++ {
@@ -63,14 +61,14 @@ func TestNoWakeUpIsLostAfterTheFencesHaveStopped(t *testing.T) {
 						runtime.Gosched()
 					}
 				}
-				idle(random.Uint64N(3000))
+				pace.Idle(random.Uint64N(3000))
 				// Stores that miss the cache keep the index's store behind them in the store buffer.
 				for i, at := 0, random.IntN(len(cold)); i < 40; i, at = i+1, at+1000003 {
 					cold[at%coldBytes] = 0
 				}
-				sides.wake(r)
+				sides.wake(q)
 				if synctest.Wait(); !finished.Load() {
-					r.Close()
+					q.Close()
 					t.Fatalf("%s, trial %d: the waiter was not woken", name, trial)
 				}
 			}

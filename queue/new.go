@@ -1,9 +1,11 @@
-package spsc
+package queue
 
 import (
 	"fmt"
 	"math/bits"
 	"unsafe"
+
+	"github.com/fencebench/fencebench/internal/core/pace"
 )
 
 // maxBytes bounds a ring's array: 1 GiB, or 256 MiB in a 32-bit address space. A failed
@@ -14,29 +16,34 @@ const maxBytes = 1 << (26 + bits.UintSize/16)
 // the producer does not write the cache lines that the consumer has only just left.
 const smallBytes = 1024
 
-// Init prepares a zero Ring for capacity elements, rounded up to a power of two.
-func (r *Ring[T, M, R, P]) Init(capacity int) error {
-	size := max(unsafe.Sizeof(r.slots[0]), 1)
+// The compiler can inline a function of varhandle into a package that does not import it only
+// if this package has inlined it too. Instantiating Queue here does that.
+var _ = New[byte]
+
+// New returns an empty queue for capacity elements, rounded up to a power of two.
+//
+// It returns an error if capacity is not positive, or if that many elements would take more
+// than 1 GiB (256 MiB on a 32-bit target). An element of no size counts as one byte.
+func New[T any](capacity int) (*Queue[T], error) {
+	q := new(Queue[T])
+	size := max(unsafe.Sizeof(q.slots[0]), 1)
 	n, err := roundCapacity(capacity, size)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r.capacity = uint64(n)
+	q.capacity = uint64(n)
 	if uintptr(n)*size <= smallBytes {
 		n *= 2
 	}
 	// The margins keep the array's first and last cache lines from other objects.
-	margin := int(unsafe.Sizeof(*new(P)) / size)
+	margin := int(unsafe.Sizeof(padding{}) / size)
 	array := make([]T, margin+n+2+margin)[margin:]
-	r.slots, r.pending, r.taken = array[:n:n], &array[n], &array[n+1]
-	r.mask = uint64(n - 1)
-	r.putter.state.Store(fencedRun)
-	r.taker.state.Store(fencedRun)
-	if paces[R]() {
-		r.producer.fullRun = min(fullRun, r.capacity/2)
-		r.consumer.fullRun = r.producer.fullRun
-	}
-	return nil
+	q.slots, q.pending, q.taken = array[:n:n], &array[n], &array[n+1]
+	q.mask = uint64(n - 1)
+	q.putter.state.Store(fencedRun)
+	q.taker.state.Store(fencedRun)
+	q.producer.pacer, q.consumer.pacer = pace.New(q.capacity), pace.New(q.capacity)
+	return q, nil
 }
 
 // roundCapacity returns the least power of two that holds capacity elements of size bytes.

@@ -2,11 +2,11 @@
 
 #include "textflag.h"
 
-// func prefetch(p unsafe.Pointer, bytes uintptr)
+// func Prefetch(p unsafe.Pointer, bytes uintptr)
 //
 // AX  the next address
 // CX  the end
-TEXT ·prefetch(SB), NOSPLIT, $0-16
+TEXT ·Prefetch(SB), NOSPLIT, $0-16
 	MOVQ p+0(FP), AX
 	MOVQ bytes+8(FP), CX
 	ADDQ AX, CX

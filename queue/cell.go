@@ -1,4 +1,4 @@
-package spsc
+package queue
 
 import "github.com/fencebench/fencebench/varhandle"
 
@@ -9,17 +9,8 @@ import "github.com/fencebench/fencebench/varhandle"
 // not compiled here.
 type cell struct{ word varhandle.Uint64 }
 
-// loadOwn reads a cell that only the caller writes.
-func (c *cell) loadOwn() uint64 { return c.word.LoadPlain() }
-
 // loadAcquire reads the cell, and then sees all that was written before its value was published.
 func (c *cell) loadAcquire() uint64 { return c.word.LoadAcquire() }
 
 // publish makes v, and everything written before it, visible to the other side.
-func (c *cell) publish(v uint64, fenced bool) {
-	if fenced {
-		c.word.Store(v) // XCHG
-	} else {
-		c.word.StoreRelease(v) // MOV
-	}
-}
+func (c *cell) publish(v uint64) { c.word.StoreRelease(v) }

@@ -1,5 +1,5 @@
 //go:build !linux && !windows
 
-package spsc
+package queue
 
 func systemBarrier() bool { return false }

@@ -1,4 +1,4 @@
-package spsc
+package pace
 
 import (
 	"testing"
@@ -6,7 +6,7 @@ import (
 )
 
 // runTrials takes p through one trial of each pace, at these nanoseconds a slot.
-func runTrials(p *pacer, brief, none, long time.Duration) {
+func runTrials(p *Pacer, brief, none, long time.Duration) {
 	costs := [paceCount]time.Duration{briefPause: brief, noPause: none, longPause: long}
 	for p.next(p.from, p.since); p.trying; {
 		p.next(p.from+1000, p.since+1000*costs[p.pace])
@@ -20,7 +20,7 @@ func TestThePacerLeavesTheBriefPauseOnlyForAClearGain(t *testing.T) {
 	}{
 		{100, 100, 100, briefPause}, {100, 95, 91, briefPause}, {100, 200, 80, longPause}, {100, 70, 80, noPause},
 	} {
-		p := pacer{fullRun: fullRun}
+		p := Pacer{FullRun: fullRun}
 		if runTrials(&p, tc.brief, tc.none, tc.long); p.pace != tc.want {
 			t.Errorf("%+v: the pace is %d", tc, p.pace)
 		}
@@ -28,7 +28,7 @@ func TestThePacerLeavesTheBriefPauseOnlyForAClearGain(t *testing.T) {
 }
 
 func TestOneSpoiledTrialDoesNotChangeThePace(t *testing.T) {
-	p := pacer{fullRun: fullRun}
+	p := Pacer{FullRun: fullRun}
 	for range 5 {
 		runTrials(&p, 10, 10, 10)
 	}
@@ -40,27 +40,5 @@ func TestOneSpoiledTrialDoesNotChangeThePace(t *testing.T) {
 	}
 	if runTrials(&p, 500, 10, 5); p.pace != longPause {
 		t.Errorf("after two losses the pace is %d", p.pace)
-	}
-}
-
-func TestLoneElementsNeverCauseAPause(t *testing.T) {
-	var r libraryRing
-	if err := r.Init(1024); err != nil {
-		t.Fatal(err)
-	}
-	for i := range 100 {
-		r.Offer(i)
-		r.Poll()
-		r.Poll()
-	}
-	if r.consumer.trying {
-		t.Error("the consumer paused")
-	}
-	r.OfferBatch(make([]int, 2))
-	for range 3 {
-		r.Poll()
-	}
-	if !r.consumer.trying {
-		t.Error("the consumer did not pause after a short run")
 	}
 }

@@ -1,4 +1,4 @@
-package spsc
+package queue
 
 import (
 	"context"
@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"github.com/fencebench/fencebench/internal/core/access"
 )
 
 func TestMain(m *testing.M) {
@@ -19,28 +17,28 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func newRing[M access.Mode, R Refresh, P Padding](t rapid.TB, capacity int, start uint64) *Ring[int, M, R, P] {
-	r := new(Ring[int, M, R, P])
-	if err := r.Init(capacity); err != nil {
+func startingAt(t rapid.TB, capacity int, start uint64) *Queue[int] {
+	q, err := New[int](capacity)
+	if err != nil {
 		t.Fatal(err)
 	}
-	r.consumer.advance(&r.head, start, true)
-	r.producer.advance(&r.tail, start, true)
-	r.producer.limit, r.consumer.limit = start, start
-	return r
+	q.consumer.advance(&q.head, start)
+	q.producer.advance(&q.tail, start)
+	q.producer.limit, q.consumer.limit = start, start
+	return q
 }
 
 // behavesLikeASlice starts the indices shortly before a point at which some integer type wraps.
-func behavesLikeASlice[M access.Mode, R Refresh, P Padding](t *rapid.T) {
+func behavesLikeASlice(t *rapid.T) {
 	edge := rapid.SampledFrom([]uint64{math.MaxUint64, math.MaxInt64, math.MaxUint32, math.MaxInt32}).Draw(t, "edge")
-	r := newRing[M, R, P](t, rapid.IntRange(1, 17).Draw(t, "capacity"), edge-rapid.Uint64Range(0, 20).Draw(t, "short"))
+	q := startingAt(t, rapid.IntRange(1, 17).Draw(t, "capacity"), edge-rapid.Uint64Range(0, 20).Draw(t, "short"))
 	var queued []int
 	closed := false
 	room := func() int {
 		if closed {
 			return 0
 		}
-		return r.Cap() - len(queued)
+		return q.Cap() - len(queued)
 	}
 	add := func(vs []int, got int) {
 		if want := min(len(vs), room()); got != want {
@@ -58,35 +56,35 @@ func behavesLikeASlice[M access.Mode, R Refresh, P Padding](t *rapid.T) {
 	t.Repeat(map[string]func(*rapid.T){
 		"Offer": func(t *rapid.T) {
 			v := rapid.Int().Draw(t, "v")
-			add([]int{v}, count[r.Offer(v)])
+			add([]int{v}, count[q.Offer(v)])
 		},
 		"OfferBatch": func(t *rapid.T) {
 			vs := rapid.SliceOfN(rapid.Int(), 0, 40).Draw(t, "vs")
-			add(vs, r.OfferBatch(vs))
+			add(vs, q.OfferBatch(vs))
 		},
 		"Put": func(t *rapid.T) {
 			if room() == 0 && !closed {
 				t.Skip("would block")
 			}
-			err := r.Put(context.Background(), 7)
+			err := q.Put(context.Background(), 7)
 			if errors.Is(err, ErrClosed) != closed {
 				t.Fatalf("Put returned %v", err)
 			}
 			add([]int{7}, count[err == nil])
 		},
 		"Poll": func(*rapid.T) {
-			v, ok := r.Poll()
+			v, ok := q.Poll()
 			remove(1, []int{v}[:count[ok]])
 		},
 		"PollBatch": func(t *rapid.T) {
 			dst := make([]int, rapid.IntRange(0, 40).Draw(t, "room"))
-			remove(len(dst), dst[:r.PollBatch(dst)])
+			remove(len(dst), dst[:q.PollBatch(dst)])
 		},
 		"Take": func(t *rapid.T) {
 			if len(queued) == 0 && !closed {
 				t.Skip("would block")
 			}
-			v, err := r.Take(context.Background())
+			v, err := q.Take(context.Background())
 			if errors.Is(err, ErrClosed) != (len(queued) == 0) {
 				t.Fatalf("Take returned %v", err)
 			}
@@ -97,7 +95,7 @@ func behavesLikeASlice[M access.Mode, R Refresh, P Padding](t *rapid.T) {
 			if room() < len(vs) && !closed {
 				t.Skip("would block")
 			}
-			n, err := r.PutBatch(context.Background(), vs)
+			n, err := q.PutBatch(context.Background(), vs)
 			if errors.Is(err, ErrClosed) != closed {
 				t.Fatalf("PutBatch returned %v", err)
 			}
@@ -108,7 +106,7 @@ func behavesLikeASlice[M access.Mode, R Refresh, P Padding](t *rapid.T) {
 			if len(queued) == 0 && len(dst) > 0 && !closed {
 				t.Skip("would block")
 			}
-			n, err := r.TakeBatch(context.Background(), dst)
+			n, err := q.TakeBatch(context.Background(), dst)
 			if errors.Is(err, ErrClosed) != (closed && len(queued) == 0) {
 				t.Fatalf("TakeBatch returned %v", err)
 			}
@@ -116,45 +114,36 @@ func behavesLikeASlice[M access.Mode, R Refresh, P Padding](t *rapid.T) {
 		},
 		"Close": func(t *rapid.T) {
 			if rapid.IntRange(0, 9).Draw(t, "dice") == 5 {
-				r.Close()
+				q.Close()
 				closed = true
 			}
 		},
 		"": func(t *rapid.T) {
-			if r.Len() != len(queued) || r.Drained() != (closed && len(queued) == 0) {
-				t.Fatalf("Len = %d and Drained = %t with %d queued", r.Len(), r.Drained(), len(queued))
+			if q.Len() != len(queued) || q.Drained() != (closed && len(queued) == 0) {
+				t.Fatalf("Len = %d and Drained = %t with %d queued", q.Len(), q.Drained(), len(queued))
 			}
 		},
 	})
 }
 
-func TestEveryVariantBehavesLikeASliceAcrossWrapAround(t *testing.T) {
-	t.Run("release", rapid.MakeCheck(behavesLikeASlice[access.Release, Paced, Padded]))
-	t.Run("volatile", rapid.MakeCheck(behavesLikeASlice[access.Volatile, Paced, Padded]))
-	t.Run("eager", rapid.MakeCheck(behavesLikeASlice[access.Release, Eager, Padded]))
-	t.Run("uncached", rapid.MakeCheck(behavesLikeASlice[access.Release, Uncached, Padded]))
-	t.Run("unpadded", rapid.MakeCheck(behavesLikeASlice[access.Release, Paced, Unpadded]))
-}
+func TestBehavesLikeASliceAcrossWrapAround(t *testing.T) { rapid.Check(t, behavesLikeASlice) }
 
-func TestLookaheadKeepsOrderAndCapacity(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		capacity := 4 << rapid.IntRange(0, 3).Draw(t, "shift")
-		q, head, tail := NewLookahead[access.Release](capacity), 0, 0
-		for _, burst := range rapid.SliceOf(rapid.IntRange(-40, 40)).Draw(t, "bursts") {
-			for range burst {
-				if ok := q.Offer(tail); ok != (tail-head < capacity) {
-					t.Fatalf("Offer = %t with %d queued", ok, tail-head)
-				} else if ok {
-					tail++
-				}
-			}
-			for range -burst {
-				if v, ok := q.Poll(); ok != (head < tail) || ok && v != head {
-					t.Fatalf("Poll = %d, %t with %d to %d queued", v, ok, head, tail)
-				} else if ok {
-					head++
-				}
-			}
-		}
-	})
+func TestLoneElementsNeverCauseAPause(t *testing.T) {
+	q := startingAt(t, 1024, 0)
+	unused := q.consumer.pacer
+	for i := range 100 {
+		q.Offer(i)
+		q.Poll()
+		q.Poll()
+	}
+	if q.consumer.pacer != unused {
+		t.Error("the consumer paused")
+	}
+	q.OfferBatch(make([]int, 2))
+	for range 3 {
+		q.Poll()
+	}
+	if q.consumer.pacer == unused {
+		t.Error("the consumer did not pause after a short run")
+	}
 }

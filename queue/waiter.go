@@ -1,13 +1,14 @@
-package spsc
+package queue
 
 import (
 	"context"
 	"runtime"
 
+	"github.com/fencebench/fencebench/internal/core/pace"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
-// A waiter parks one side of a ring until the other side, the waker, has moved its index.
+// A waiter parks one side of a queue until the other side, the waker, has moved its index.
 //
 // The waker stores its index and then loads state. The waiter stores state and then loads the
 // index. That is the store-buffering pattern: unless both have a fence between their store and
@@ -22,7 +23,7 @@ import (
 //   - GOMAXPROCS is 1, so the waker is not running.
 //   - A process-wide [barrier]. It is dear, so the count is then raised to fencedRun.
 //
-// A ring on which nobody parks soon counts down to zero, and then has no fences at all.
+// A queue on which nobody parks soon counts down to zero, and then has no fences at all.
 type waiter struct {
 	state   varhandle.Uint32 // the count, and the bit parked
 	served  bool             // the waker has finished the waiter's call for it
@@ -93,7 +94,7 @@ func (w *waiter) prepare(ctx context.Context, index *cell, stuck uint64, closed 
 	if !w.mayPark() {
 		if streaming && runtime.GOMAXPROCS(0) > 1 {
 			for range spinChecks {
-				if idle(turnsPerCheck); ready() {
+				if pace.Idle(turnsPerCheck); ready() {
 					return false
 				}
 			}

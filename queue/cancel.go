@@ -1,4 +1,4 @@
-package spsc
+package queue
 
 import (
 	"context"
@@ -56,7 +56,7 @@ func (w *waiter) follow(ctx context.Context) {
 	}
 }
 
-// newWatch holds the waiter weakly, so that a context does not keep a ring alive. A ring that is
+// newWatch holds the waiter weakly, so that a context does not keep a queue alive. A queue that is
 // collected takes its watch off the context. That cleanup holds the watch weakly too, because
 // the context's values may lead back to the ring.
 func newWatch(ctx context.Context, w *waiter) *watch {

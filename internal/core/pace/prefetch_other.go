@@ -1,0 +1,8 @@
+//go:build !amd64 || purego
+
+package pace
+
+import "unsafe"
+
+// Prefetch does nothing here.
+func Prefetch(unsafe.Pointer, uintptr) {}

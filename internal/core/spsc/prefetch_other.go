@@ -1,7 +1,0 @@
-//go:build !amd64 || purego
-
-package spsc
-
-import "unsafe"
-
-func prefetch(unsafe.Pointer, uintptr) {}
