@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strconv"
 
+	"github.com/fencebench/fencebench/bench/internal/team"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
@@ -120,7 +121,7 @@ func Open[K comparable](m Map[K], key func(int) K, size int, everyCPU bool, loop
 	if everyCPU {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	w := share(threads, func(thread, first, end int) {
+	w := team.Divided(threads, func(thread, first, end int) {
 		offset := thread * size / threads
 		loop(m, items, offset+first, offset+end)
 	})

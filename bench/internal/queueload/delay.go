@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fencebench/fencebench/bench/internal/team"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
@@ -68,7 +69,7 @@ func Delay(interval time.Duration) Load {
 			own = &scheduled{pipe: pipe}
 		}
 		var delays Delays
-		w := twoThreads(
+		w := team.Pair(
 			func(first, end int) { own.Emit(end-first, interval) },
 			func(first, end int) {
 				n, stride := end-first, stride(interval)

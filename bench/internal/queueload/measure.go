@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/fencebench/fencebench/bench/internal/team"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
@@ -42,7 +43,7 @@ func throughput(name string, capacity int) Load {
 
 func deliver(pipe Pipe) lab.Workload {
 	var offers, polls int
-	w := twoThreads(
+	w := team.Pair(
 		func(first, end int) { offers += pipe.Send(first, end) },
 		func(first, end int) { polls += pipe.Receive(first, end) })
 	w.Metrics = func(ops int, _ float64) map[string]float64 {
@@ -66,11 +67,11 @@ func RoundTrip() Load { return Load{Name: "QueueRoundTrip/impl=%s", Open: roundT
 func roundTrip(open Opener) lab.Workload {
 	out, back := warm(open, Capacity), warm(open, Capacity)
 	if own, ok := out.(roundTripper); ok {
-		return twoThreads(
+		return team.Pair(
 			func(first, end int) { own.Echo(back, first, end) },
 			func(first, end int) { own.Ping(back, first, end) })
 	}
-	return twoThreads(func(first, end int) {
+	return team.Pair(func(first, end int) {
 		for i := first; i < end; i++ {
 			out.Receive(i, i+1)
 			back.Send(i, i+1)

@@ -1,9 +1,12 @@
 package team
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/fencebench/fencebench/internal/lab"
 )
 
 func TestEveryThreadDoesEveryOperationAtTheSameTime(t *testing.T) {
@@ -30,6 +33,26 @@ func TestEveryThreadDoesEveryOperationAtTheSameTime(t *testing.T) {
 		}
 		if checked != total {
 			t.Errorf("%d operations were checked, want %d", checked, total)
+		}
+	}
+}
+
+func TestRanges(t *testing.T) {
+	var got [2][][2]int
+	note := func(thread, first, end int) { got[thread] = append(got[thread], [2]int{first, end}) }
+	for want, w := range map[string]lab.Workload{
+		"[[[0 5] [5 7] [0 5] [5 7]] [[0 5] [5 7] [0 5] [5 7]]]": Pair(func(first, end int) { note(1, first, end) }, func(first, end int) { note(0, first, end) }),
+		"[[[0 3] [3 4] [4 7] [7 8]] [[0 2] [3 4] [4 6] [7 8]]]": Divided(2, note),
+	} {
+		clear(got[:])
+		for range 2 {
+			w.Before()
+			w.Step(5)
+			w.Step(2)
+			w.Check(7)
+		}
+		if fmt.Sprint(got) != want {
+			t.Errorf("got %v, want %s", got, want)
 		}
 	}
 }
