@@ -4,7 +4,7 @@
 //
 // A [Map] starts as one word. Its first write builds a hash table of up to 32 shards, each with a
 // lock for its writers. A reader takes no lock and executes no fence. A shard is an array of slots,
-// each with a key or its hash and the value's [weak.Pointer]. The source of internal/core/refcore draws the layout.
+// each with a key or its hash and the value's [weak.Pointer]. contents.go draws the layout.
 //
 // When a value is collected its entry is dead: no call finds it, but it still takes up a slot.
 // The map purges dead entries at two moments. A writer purges a shard before it lets the shard

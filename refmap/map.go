@@ -2,14 +2,15 @@ package refmap
 
 import (
 	"iter"
+	"sync/atomic"
 
-	"github.com/fencebench/fencebench/internal/core/refcore"
+	"github.com/fencebench/fencebench/internal/core/gcwatch"
 )
 
 // A Map is a concurrent map that holds its values weakly or softly, and its keys strongly.
 // The zero value is an empty weak map. A Map must not be copied after first use.
 type Map[K comparable, V any] struct {
-	core refcore.Map[K, V] // one pointer, which is nil until the first write
+	contents atomic.Pointer[contents[K, V]] // blank until the first write
 }
 
 // New returns an empty map, which is weak unless [Soft] is among the options.
@@ -32,23 +33,20 @@ func newWithOptions[K comparable, V any](opts []Option) (*Map[K, V], error) {
 		return new(Map[K, V]), nil
 	}
 	soft := new(struct {
-		blank refcore.Contents[K, V]
+		blank contents[K, V]
 		m     Map[K, V]
 	})
-	soft.m.core.Soften(&soft.blank, maxAge)
+	soft.blank.maxAge = maxAge
+	soft.m.contents.Store(&soft.blank)
 	return &soft.m, nil
 }
 
-// Load returns k's value and true, or nil and false if k has none or its value
-// has been collected. It takes no lock and does not allocate.
-func (m *Map[K, V]) Load(k K) (*V, bool) { return m.core.Load(k) }
-
 // Store sets k's value. Storing nil deletes k.
-func (m *Map[K, V]) Store(k K, v *V) { m.core.Write(k, v, nil) }
+func (m *Map[K, V]) Store(k K, v *V) { m.write(k, v, nil) }
 
 // Swap sets k's value, and returns the value that k had and whether it had one. Swapping in nil deletes k.
 func (m *Map[K, V]) Swap(k K, v *V) (previous *V, loaded bool) {
-	m.core.Write(k, v, func(current *V) bool {
+	m.write(k, v, func(current *V) bool {
 		previous = current
 		return true
 	})
@@ -59,7 +57,7 @@ func (m *Map[K, V]) Swap(k K, v *V) (previous *V, loaded bool) {
 // As in [sync.Map], it fails if k has no value, even when old is nil: use [Map.LoadOrStore] for that.
 // A nil next deletes k.
 func (m *Map[K, V]) CompareAndSwap(k K, old, next *V) bool {
-	return m.core.Write(k, next, func(current *V) bool { return current == old && old != nil })
+	return m.write(k, next, func(current *V) bool { return current == old && old != nil })
 }
 
 // LoadOrStore returns k's value and true if it has one. Otherwise it stores v,
@@ -69,7 +67,7 @@ func (m *Map[K, V]) LoadOrStore(k K, v *V) (*V, bool) {
 		if existing, ok := m.Load(k); ok || v == nil {
 			return existing, ok
 		}
-		if m.core.Write(k, v, func(current *V) bool { return current == nil }) {
+		if m.write(k, v, func(current *V) bool { return current == nil }) {
 			return v, false
 		}
 	}
@@ -92,7 +90,11 @@ func (m *Map[K, V]) LoadOrCompute(k K, f func() (*V, error)) (*V, error) {
 	if v, ok := m.Load(k); ok {
 		return v, nil
 	}
-	return m.core.Compute(k, f)
+	if unequal(k) {
+		return outcome(f)
+	}
+	c := m.writable()
+	return c.compute(k, c.hash(k), f)
 }
 
 // Delete removes k, if it is there.
@@ -108,17 +110,89 @@ func (m *Map[K, V]) CompareAndDelete(k K, old *V) bool { return m.CompareAndSwap
 
 // Len returns the number of entries. It may count some whose values the latest collection took.
 // The first call after a collection purges the map, and so takes time in proportion to its size.
-func (m *Map[K, V]) Len() int { return m.core.Len() }
+func (m *Map[K, V]) Len() int {
+	c := m.contents.Load()
+	if c.isBlank() {
+		return 0
+	}
+	// The listener may be late, or may not have heard of the latest collection.
+	if cycle := gcwatch.Collections(); cycle != c.countedAt.Load() {
+		c.purgeAll()
+		c.countedAt.Store(cycle)
+	}
+	return c.count()
+}
+
+func (c *contents[K, V]) count() (n int) {
+	for i := range c.tables {
+		if t := c.tables[i].Load(); t != nil {
+			n += int(t.count.Load())
+		}
+	}
+	return n
+}
 
 // All visits the keys that have live values, in no particular order, and takes no lock.
 // The map may be written meanwhile, by the loop's body too. No key is visited twice, and each
 // comes with its value at that moment; a key that is there throughout is visited, and one that
 // is added may be. A visit does not count as a use of a soft value.
-func (m *Map[K, V]) All() iter.Seq2[K, *V] { return m.core.All }
+func (m *Map[K, V]) All() iter.Seq2[K, *V] { return m.all }
+
+func (m *Map[K, V]) all(yield func(K, *V) bool) {
+	c := m.contents.Load()
+	if c.isBlank() {
+		return
+	}
+	var keys []K
+	for i := range c.tables {
+		t := c.tables[i].Load()
+		for j := uintptr(0); t != nil && j < t.n; j++ {
+			if t.at(j).loadRef() == free {
+				continue
+			}
+			keys = c.keysAt(keys[:0], t, t.at(j))
+			for _, k := range keys {
+				if m.contents.Load() != c {
+					return
+				}
+				if v, _ := c.peek(k, c.hash(k)); v != nil && !yield(k, v) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Clear removes every entry in one atomic step.
-func (m *Map[K, V]) Clear() { m.core.Clear() }
+func (m *Map[K, V]) Clear() {
+	// A write that still holds the old contents began before this, so it takes effect before it too.
+	// If the swap fails, a racing Clear has done the work.
+	if c := m.contents.Load(); !c.isBlank() {
+		m.contents.CompareAndSwap(c, c.blank)
+	}
+}
 
-// A map's code is compiled in the package that uses it, where the compiler can inline only those of
-// refcore's helpers that were inlined here too. Without these two uses, a load takes twice as long.
-var _, _ = (*Map[int, byte]).Load, (*Map[string, byte]).Load
+// write gives k the value v, or deletes k if v is nil, and reports whether it did. If accept is
+// not nil, it is first shown k's value, or nil, with a lock held, and may refuse the write.
+// A key that is not equal to itself counts as written, but is not stored.
+func (m *Map[K, V]) write(k K, v *V, accept func(current *V) bool) bool {
+	c := m.contents.Load()
+	if v == nil && c.isBlank() || unequal(k) {
+		checkHashable(k)
+		return accept == nil || accept(nil)
+	}
+	if c.isBlank() {
+		c = m.writable()
+	}
+	return c.write(k, c.hash(k), v, accept)
+}
+
+func (m *Map[K, V]) writable() *contents[K, V] {
+	for {
+		c := m.contents.Load()
+		if !c.isBlank() {
+			return c
+		}
+		m.contents.CompareAndSwap(c, newContents(c))
+	}
+}

@@ -29,8 +29,8 @@ func Experiment() lab.Experiment {
 		Title:  "A trace ring without fences",
 		Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{
-			{File: "internal/core/markring/ring.go", Names: []string{"Ring.Record"}},
-			{File: "bench/marks/variants.go", Names: []string{"linkVolatile"}},
+			{File: "bench/marks/layouts.go", Names: []string{"slots.link"}},
+			{File: "varhandle/marks/layout.go", Names: []string{"Ring.record"}},
 		},
 		Cases:  cases(),
 		Claims: claims(),
@@ -69,18 +69,18 @@ func operationCase(op string) string { return "Marks/op=" + op + "/mode=release"
 func cases() (cases []lab.Case) {
 	native := needs.NativeRelease()
 	for _, op := range operations() {
-		cases = append(cases, lab.Case{Name: operationCase(op.name), Skip: native, Open: op.open})
+		cases = append(cases, lab.Case{Name: operationCase(op.name), Skip: native, Open: op.on(capacity)})
 	}
 	for _, marks := range []int{1 << 8, 1 << 14, 1 << 21} {
 		name := fmt.Sprintf("MarksCapacity/marks=%d/mode=", marks)
 		cases = append(cases,
-			lab.Case{Name: name + "release", Full: true, Skip: native, Timing: lab.Turns, Open: onRing(marks, linkRelease)},
-			lab.Case{Name: name + "volatileindex", Full: true, Skip: native, Timing: lab.Turns, Open: onRing(marks, linkVolatileIndex)},
+			lab.Case{Name: name + "release", Full: true, Skip: native, Timing: lab.Turns, Open: operations()[0].on(marks)},
+			lab.Case{Name: name + "volatileindex", Full: true, Skip: native, Timing: lab.Turns, Open: onSlots(marks, linkVolatileIndex)},
 		)
 	}
 	return append(cases,
-		lab.Case{Name: volatileIndexCase, Skip: native, Open: onRing(capacity, linkVolatileIndex)},
-		lab.Case{Name: volatileCase, Open: onRing(capacity, linkVolatile)},
+		lab.Case{Name: volatileIndexCase, Skip: native, Open: onSlots(capacity, linkVolatileIndex)},
+		lab.Case{Name: volatileCase, Open: onSlots(capacity, linkVolatile)},
 		lab.Case{Name: javaLayoutCase, Skip: native, Open: onArrays(arraysRelease)},
 		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatileindex", Full: true, Skip: native, Open: onArrays(arraysVolatileIndex)},
 		lab.Case{Name: "MarksLayout/layout=arrays/mode=volatile", Full: true, Open: onArrays(arraysVolatile)},

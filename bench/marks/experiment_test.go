@@ -42,7 +42,6 @@ func TestLoopsHoldWhatTheirNamesClaim(t *testing.T) {
 	if skip := needs.NativeRelease(); skip != "" {
 		t.Skip(skip)
 	}
-	wantLoop(t, asmtest.FuncOf(t, linkRelease), 4, 0, 0)
 	wantLoop(t, asmtest.FuncOf(t, linkVolatileIndex), 3, 1, 0)
 	wantLoop(t, asmtest.FuncOf(t, arraysVolatileIndex), 3, 1, 0)
 	wantLoop(t, asmtest.FuncOf(t, arraysRelease), 4, 0, 0)

@@ -95,14 +95,16 @@ func stopMarkerTag(r *marks.Ring, n int) {
 	}
 }
 
-func (op operation) open() lab.Workload {
-	r, err := marks.New(capacity)
-	if err != nil {
-		panic(err)
+func (op operation) on(capacity int) func() lab.Workload {
+	return func() lab.Workload {
+		r, err := marks.New(capacity)
+		if err != nil {
+			panic(err)
+		}
+		want := op.want
+		want.Generation = 1
+		return workload(capacity, func(n int) { op.loop(r, n) }, func() { check(r.Snapshot()[capacity-1], want) })
 	}
-	want := op.want
-	want.Generation = 1
-	return workload(capacity, func(n int) { op.loop(r, n) }, func() { check(r.Snapshot()[capacity-1], want) })
 }
 
 // workload goes round a new ring once, so that its pages exist. A snapshot allocates and

@@ -1,10 +1,7 @@
 package marks
 
 import (
-	"unsafe"
-
 	"github.com/fencebench/fencebench/internal/core/access"
-	"github.com/fencebench/fencebench/internal/core/markring"
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
@@ -12,65 +9,48 @@ const release, volatile = access.ReleaseLevel, access.VolatileLevel
 
 // Each variant of link has its own loop, so that its levels are constants.
 
-func linkRelease(r *markring.Ring, n int) {
+func linkVolatile(r *slots, n int) {
 	for range n {
-		r.Record(release, release, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
+		r.link(volatile, volatile, linkID, marker)
 	}
 }
 
-func linkVolatile(r *markring.Ring, n int) {
+func linkVolatileIndex(r *slots, n int) {
 	for range n {
-		r.Record(volatile, volatile, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
+		r.link(release, volatile, linkID, marker)
 	}
 }
 
-func linkVolatileIndex(r *markring.Ring, n int) {
+func arraysRelease(r *arrays, n int) {
 	for range n {
-		r.Record(release, volatile, markring.Link, "", unsafe.Pointer(marker), markring.Tag{}, linkID)
+		r.link(release, release, linkID, marker)
 	}
 }
 
-func arraysRelease(r *markring.Arrays, n int) {
+func arraysVolatile(r *arrays, n int) {
 	for range n {
-		r.Link(release, release, linkID, unsafe.Pointer(marker))
+		r.link(volatile, volatile, linkID, marker)
 	}
 }
 
-func arraysVolatile(r *markring.Arrays, n int) {
+func arraysVolatileIndex(r *arrays, n int) {
 	for range n {
-		r.Link(volatile, volatile, linkID, unsafe.Pointer(marker))
+		r.link(release, volatile, linkID, marker)
 	}
 }
 
-func arraysVolatileIndex(r *markring.Arrays, n int) {
-	for range n {
-		r.Link(release, volatile, linkID, unsafe.Pointer(marker))
-	}
-}
-
-var wantLink = markring.Entry{Op: markring.Link, Generation: 1, Marker: unsafe.Pointer(marker), Value: linkID}
-
-// onRing sets loop up on the ring that package marks wraps.
-func onRing(capacity int, loop func(*markring.Ring, int)) func() lab.Workload {
+// onSlots sets loop up on a ring in the library's layout.
+func onSlots(capacity int, loop func(*slots, int)) func() lab.Workload {
 	return func() lab.Workload {
-		r := new(markring.Ring)
-		if err := r.Init(capacity); err != nil {
-			panic(err)
-		}
-		return workload(capacity, func(n int) { loop(r, n) }, func() {
-			checked := markring.Snapshot(r, func(e markring.Entry) struct{} {
-				check(e, wantLink)
-				return struct{}{}
-			})
-			check(len(checked), capacity)
-		})
+		r := newSlots(capacity)
+		return workload(capacity, func(n int) { loop(r, n) }, r.checkNewest)
 	}
 }
 
 // onArrays sets loop up on a ring in Java's layout.
-func onArrays(loop func(*markring.Arrays, int)) func() lab.Workload {
+func onArrays(loop func(*arrays, int)) func() lab.Workload {
 	return func() lab.Workload {
-		r := markring.NewArrays(capacity)
-		return workload(capacity, func(n int) { loop(r, n) }, func() { check(r.Newest(), wantLink) })
+		r := newArrays(capacity)
+		return workload(capacity, func(n int) { loop(r, n) }, r.checkNewest)
 	}
 }

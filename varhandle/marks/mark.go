@@ -3,8 +3,6 @@ package marks
 import (
 	"fmt"
 	"runtime"
-
-	"github.com/fencebench/fencebench/internal/core/markring"
 )
 
 // A Mark is one recorded operation. Fields that the operation did not write are zero.
@@ -21,32 +19,15 @@ type Mark struct {
 	LinkID     int64
 }
 
-func newMark(e markring.Entry) Mark {
-	m := Mark{
-		Op:         Op(e.Op &^ (markring.Named | markring.Tagged)),
-		Tagged:     e.Op&markring.Tagged != 0,
-		Generation: e.Generation,
-		Name:       e.Name,
-		Marker:     (*Marker)(e.Marker),
-		Tag:        Tag(e.Tag),
-	}
-	if m.Op == OpLink {
-		m.LinkID = e.Value
-	} else {
-		m.Nanos = e.Value
-	}
-	return m
-}
-
 // An Op is the kind of a mark. No mark has the zero Op.
 type Op uint8
 
 // Each Op comes from the methods of [Ring] that begin with its name.
 const (
-	OpStart = Op(markring.Start)
-	OpStop  = Op(markring.Stop)
-	OpEvent = Op(markring.Event)
-	OpLink  = Op(markring.Link)
+	OpStart Op = iota + 1
+	OpStop
+	OpEvent
+	OpLink
 )
 
 // String returns "start", "stop", "event" or "link".

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"weak"
 
-	"github.com/fencebench/fencebench/internal/core/refcore"
+	"github.com/fencebench/fencebench/internal/core/gcwatch"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
@@ -23,7 +23,7 @@ type manager struct{ queue *queue }
 
 type queue struct {
 	listening *sync.Once
-	listener  refcore.Listener
+	listener  gcwatch.Listener
 }
 
 func newManager() *manager { return &manager{&queue{listening: new(sync.Once)}} }
@@ -111,7 +111,7 @@ func (s *segment[K, V]) purge() {
 
 func (s *segment[K, V]) live() (n int) {
 	for r := range s.references.Load().all {
-		if !refcore.Cleared(r.value) {
+		if !gcwatch.Cleared(r.value) {
 			n++
 		}
 	}
@@ -122,7 +122,7 @@ func (s *segment[K, V]) live() (n int) {
 func (s *segment[K, V]) restructure() {
 	next, count := newTable[K, V](ceilPowerOfTwo(s.live()*3/2+1)), uint64(0)
 	for r := range s.references.Load().all {
-		if !refcore.Cleared(r.value) {
+		if !gcwatch.Cleared(r.value) {
 			link, bucket := *r, next.bucket(r.hash)
 			link.next = bucket.Load()
 			bucket.Store(&link)

@@ -1,4 +1,4 @@
-package refcore
+package refmap
 
 import (
 	"math"

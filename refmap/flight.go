@@ -1,4 +1,4 @@
-package refcore
+package refmap
 
 // flights are the computations under way in one shard, at most one a key. The shard's lock guards them.
 type flights[K comparable, V any] map[K]*flight[V]
@@ -40,7 +40,7 @@ func (all *flights[K, V]) detach(k K) {
 }
 
 // compute returns k's value, or the outcome of k's computation, which it starts with fn if none is under way.
-func (c *Contents[K, V]) compute(k K, hash uint64, fn func() (*V, error)) (*V, error) {
+func (c *contents[K, V]) compute(k K, hash uint64, fn func() (*V, error)) (*V, error) {
 	for {
 		t := c.lock(c.tableOf(hash))
 		if v := c.load(k, hash); v != nil {
@@ -61,7 +61,7 @@ func (c *Contents[K, V]) compute(k K, hash uint64, fn func() (*V, error)) (*V, e
 }
 
 // run finishes in a deferred call and recovers nothing, so that a panic keeps its stack.
-func (c *Contents[K, V]) run(f *flight[V], k K, hash uint64, fn func() (*V, error)) (v *V, err error) {
+func (c *contents[K, V]) run(f *flight[V], k K, hash uint64, fn func() (*V, error)) (v *V, err error) {
 	returned := false
 	defer func() {
 		defer c.stored()

@@ -1,16 +1,6 @@
-package markring
+package marks
 
 import "unsafe"
-
-// An Entry is one whole mark. Fields that its operation did not write are zero.
-type Entry struct {
-	Op         Op
-	Generation uint32
-	Name       string
-	Marker     unsafe.Pointer
-	Tag        Tag
-	Value      int64
-}
 
 const (
 	// maxBatch is how many marks a reader copies between looks at the index. Each look takes
@@ -20,19 +10,26 @@ const (
 	attempts = 16
 )
 
-// Snapshot returns the newest marks that were whole when it copied them, oldest first.
-func Snapshot[T any](r *Ring, convert func(Entry) T) []T {
+// Snapshot returns a gapless run of whole marks, oldest first. Unless it is empty, it reaches at
+// least to the last mark that was recorded before the call. It neither clears the ring nor
+// makes the writer wait.
+//
+// If nothing is recorded meanwhile, the run is all that the ring keeps: the newest [Ring.Cap]
+// marks. Otherwise it lacks the oldest ones, which the writer reached first. It is empty only
+// if the ring is, or if the writer went right round the ring during each of several attempts to
+// copy one mark.
+func (r *Ring) Snapshot() []Mark {
 	// The writer may go round the ring many times while this allocates, so the newest mark
 	// to copy is chosen afterwards.
-	out := make([]T, r.held(r.index.LoadAcquire()))
+	out := make([]Mark, r.held(r.index.LoadAcquire()))
 	for range attempts {
 		end := r.index.LoadAcquire()
 		for r.held(end) > len(out) {
-			out = make([]T, min(2*r.held(end), r.Cap()))
+			out = make([]Mark, min(2*r.held(end), r.Cap()))
 			end = r.index.LoadAcquire()
 		}
 		want := out[:r.held(end)]
-		if got := copyBefore(r, end, want, convert); len(got) > 0 || len(want) == 0 {
+		if got := r.copyBefore(end, want); len(got) > 0 || len(want) == 0 {
 			return got
 		}
 	}
@@ -44,7 +41,7 @@ func (r *Ring) held(end uint64) int { return int(min(end/step, uint64(r.Cap())))
 
 // copyBefore fills out from its back with the marks before position end, and returns the part
 // that it filled. It goes newest first because the writer replaces the oldest first.
-func copyBefore[T any](r *Ring, end uint64, out []T, convert func(Entry) T) []T {
+func (r *Ring) copyBefore(end uint64, out []Mark) []Mark {
 	var buffer [maxBatch]copied
 	slots, tags, mask := r.slots, r.tags, r.mask
 	left := len(out)
@@ -63,7 +60,7 @@ func copyBefore[T any](r *Ring, end uint64, out []T, convert func(Entry) T) []T 
 				return out[left:]
 			}
 			left--
-			out[left] = convert(batch[j].decode())
+			out[left] = batch[j].decode()
 		}
 	}
 	return out
@@ -91,22 +88,28 @@ func (s *slot) words() words {
 // a later mark, the header is too.
 func (c *copied) load(position uint64, mark, tag *slot) {
 	c.position, c.mark = position, mark.words()
-	if Op(mark.header.LoadAcquire())&Tagged != 0 {
+	if Op(mark.header.LoadAcquire())&tagged != 0 {
 		c.tag = tag.words()
 	}
 	c.header = mark.header.LoadAcquire() - position
 }
 
 // decode reads only the words that the mark wrote. The others are left from older marks.
-func (c *copied) decode() Entry {
-	e := Entry{Op: Op(c.header & opMask), Generation: uint32(c.header >> generationShift), Value: int64(c.mark.value)}
-	if e.Op&Named != 0 {
-		e.Name = unsafe.String(c.mark.subject, c.mark.length)
+func (c *copied) decode() Mark {
+	op := Op(c.header & opMask)
+	m := Mark{Op: op &^ (named | tagged), Tagged: op&tagged != 0, Generation: uint32(c.header >> generationShift)}
+	if m.Op == OpLink {
+		m.LinkID = int64(c.mark.value)
 	} else {
-		e.Marker = unsafe.Pointer(c.mark.subject)
+		m.Nanos = int64(c.mark.value)
 	}
-	if e.Op&Tagged != 0 {
-		e.Tag = Tag{unsafe.String(c.tag.subject, c.tag.length), int64(c.tag.value)}
+	if op&named != 0 {
+		m.Name = unsafe.String(c.mark.subject, c.mark.length)
+	} else {
+		m.Marker = (*Marker)(unsafe.Pointer(c.mark.subject))
 	}
-	return e
+	if m.Tagged {
+		m.Tag = Tag{unsafe.String(c.tag.subject, c.tag.length), int64(c.tag.value)}
+	}
+	return m
 }

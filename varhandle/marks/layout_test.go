@@ -1,26 +1,22 @@
-package markring
+package marks
 
 import (
 	"math"
 	"slices"
 	"strings"
 	"testing"
-	"unsafe"
 
-	"github.com/fencebench/fencebench/internal/core/access"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
 	"github.com/fencebench/fencebench/internal/testkit/asmtest"
 	"github.com/fencebench/fencebench/varhandle"
 )
 
-const release, volatile = access.ReleaseLevel, access.VolatileLevel
-
-// Package marks tests the ring as users meet it. These tests stop the writer where it cannot.
+// These tests stop the writer where a user cannot.
 
 func ringOf(t *testing.T, capacity int) *Ring {
 	t.Helper()
-	r := new(Ring)
-	if err := r.Init(capacity); err != nil {
+	r, err := New(capacity)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return r
@@ -28,13 +24,20 @@ func ringOf(t *testing.T, capacity int) *Ring {
 
 func link(r *Ring, ids ...int64) {
 	for _, id := range ids {
-		r.Record(release, release, Link, "", nil, Tag{}, id)
+		r.Link(id, nil)
 	}
+}
+
+func ids(marks []Mark) (ids []int64) {
+	for _, m := range marks {
+		ids = append(ids, m.LinkID)
+	}
+	return ids
 }
 
 func wantValues(t *testing.T, r *Ring, want ...int64) {
 	t.Helper()
-	if got := Snapshot(r, func(e Entry) int64 { return e.Value }); !slices.Equal(got, want) {
+	if got := ids(r.Snapshot()); !slices.Equal(got, want) {
 		t.Errorf("snapshot = %v, want %v", got, want)
 	}
 }
@@ -53,36 +56,32 @@ func TestHalfWrittenMarkCostsOnlyTheOldest(t *testing.T) {
 	}
 }
 
-// The reader's convert function stands in for a writer that runs between two batches.
+// The writer runs after the reader has chosen the newest mark to copy.
 func TestReaderThatIsOvertakenKeepsTheNewest(t *testing.T) {
 	for name, tc := range map[string]struct {
 		write func(*Ring)
 		want  []int64
 	}{
 		"by two marks": {func(r *Ring) { link(r, 9, 10) }, []int64{3, 4, 5, 6, 7, 8}},
-		"by a lap":     {func(r *Ring) { link(r, make([]int64, 8)...) }, []int64{8}},
+		"by a lap":     {func(r *Ring) { link(r, make([]int64, 8)...) }, nil},
 		"by so much that the stamps repeat": {func(r *Ring) {
 			r.index.Store(1 << generationShift)
 			link(r, make([]int64, 8)...)
-		}, []int64{8}},
+		}, nil},
 	} {
 		r := ringOf(t, 8)
 		link(r, 1, 2, 3, 4, 5, 6, 7, 8)
-		got := Snapshot(r, func(e Entry) int64 {
-			if e.Value == 8 {
-				tc.write(r)
-			}
-			return e.Value
-		})
-		if !slices.Equal(got, tc.want) {
+		end := r.index.Load()
+		tc.write(r)
+		if got := ids(r.copyBefore(end, make([]Mark, 8))); !slices.Equal(got, tc.want) {
 			t.Errorf("overtaken %s: snapshot = %v, want %v", name, got, tc.want)
 		}
 	}
 }
 
 func TestStampTellsLapsOfTheLargestRingApart(t *testing.T) {
-	if lap := uint64(MaxCapacity * step); lap&stampMask == 0 || MaxCapacity != 1<<24 {
-		t.Errorf("a lap of %d marks is %#x, and the stamp is %#x", MaxCapacity, lap, stampMask)
+	if lap := uint64(maxCapacity * step); lap&stampMask == 0 || maxCapacity != 1<<24 {
+		t.Errorf("a lap of %d marks is %#x, and the stamp is %#x", maxCapacity, lap, stampMask)
 	}
 }
 
@@ -94,23 +93,8 @@ func TestGenerationWraps(t *testing.T) {
 		link(r, 0)
 		r.SetEnabled(false)
 	}
-	if got := Snapshot(r, func(e Entry) uint32 { return e.Generation }); !slices.Equal(got, []uint32{math.MaxUint32, 0}) {
+	if got := r.Snapshot(); got[0].Generation != math.MaxUint32 || got[1].Generation != 0 {
 		t.Errorf("generations = %v", got)
-	}
-}
-
-func TestEveryModeRecordsTheSameLink(t *testing.T) {
-	marker := unsafe.Pointer(new(int))
-	want := Entry{Op: Link, Generation: 1, Marker: marker, Value: 2}
-	for _, mode := range [][2]access.Level{{release, release}, {release, volatile}, {volatile, volatile}} {
-		r, a := ringOf(t, 2), NewArrays(2)
-		for id := range int64(3) {
-			r.Record(mode[0], mode[1], Link, "", marker, Tag{}, id)
-			a.Link(mode[0], mode[1], id, marker)
-		}
-		if got := Snapshot(r, func(e Entry) Entry { return e }); len(got) != 2 || got[1] != want || a.Newest() != want {
-			t.Errorf("mode %d: the ring has %+v and the arrays %+v, want %+v", mode, got, a.Newest(), want)
-		}
 	}
 }
 
@@ -122,7 +106,7 @@ func TestHeaderIsStoredFirstAndIndexLast(t *testing.T) {
 		t.Skip("release stores fall back to sync/atomic in this build")
 	}
 	code := asmtest.FuncOf(t, func(r *Ring, name string, tag Tag, nanos int64) {
-		r.Record(release, release, Start|Named|Tagged, name, nil, tag, nanos)
+		r.StartTagged(name, tag, nanos)
 	}).Insts
 	var offsets []string
 	for _, in := range code.Where(disasm.Inst.IsStore) {

@@ -1,4 +1,4 @@
-package refcore
+package refmap
 
 import (
 	"math"
@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/fencebench/fencebench/internal/core/gcwatch"
 )
 
 // A keeper holds the recently used values of one soft map, and lets go of them by age and by quota.
@@ -43,7 +45,7 @@ var started = time.Now()
 
 // newKeeper returns a keeper that holds an unused value for maxAge collections.
 func newKeeper(maxAge int) *keeper {
-	k := &keeper{maxAge: uint64(maxAge), cycle: collections(), quota: quota{values: unlimited}}
+	k := &keeper{maxAge: uint64(maxAge), cycle: gcwatch.Collections(), quota: quota{values: unlimited}}
 	k.clock.Store(collectionStep)
 	k.trimAt.Store(math.MaxInt64)
 	return k
@@ -92,7 +94,7 @@ func (k *keeper) brake() {
 
 func (k *keeper) review() {
 	k.pollAt.Store(int64(time.Since(started) + pollInterval))
-	if cycle := collections(); cycle != k.cycle {
+	if cycle := gcwatch.Collections(); cycle != k.cycle {
 		k.cycle = cycle
 		k.age(process.read(cycle))
 	} else if k.held.Load() > k.trimAt.Load() {

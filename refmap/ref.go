@@ -1,10 +1,12 @@
-package refcore
+package refmap
 
 import (
 	"runtime"
 	"sync/atomic"
 	"unsafe"
 	"weak"
+
+	"github.com/fencebench/fencebench/internal/core/gcwatch"
 )
 
 // A ref is a value as a slot holds it, in one word: a weak.Pointer,
@@ -37,33 +39,10 @@ func (r ref) value() *byte {
 
 func (r ref) dead() bool {
 	if !r.isPin() {
-		return Cleared(r.weak())
+		return gcwatch.Cleared(r.weak())
 	}
-	return r.pin().value.Load() == nil && Cleared(r.pin().weak)
+	return r.pin().value.Load() == nil && gcwatch.Cleared(r.pin().weak)
 }
-
-// Cleared reports whether the runtime has cleared p, which must have been made from a pointer that
-// is not nil. That happens soon after the collection that finds the value unreachable.
-//
-// Asking p.Value would keep the value alive if a collection were under way, and a purge that did so
-// for every entry could keep a busy map's dead values for ever. So this reads the runtime's handle,
-// the word to which a weak.Pointer points. Go does not promise that layout, hence handlesAreAddresses.
-func Cleared[T any](p weak.Pointer[T]) bool {
-	if handlesAreAddresses {
-		return handleOf(p) == 0
-	}
-	return p.Value() == nil
-}
-
-func handleOf[T any](p weak.Pointer[T]) uintptr {
-	return atomic.LoadUintptr(*(**uintptr)(unsafe.Pointer(&p)))
-}
-
-var handlesAreAddresses = func() bool {
-	v := new(*byte)
-	defer runtime.KeepAlive(v)
-	return handleOf(weak.Make(v)) == uintptr(unsafe.Pointer(v))
-}()
 
 // The runtime reserves its heap in aligned arenas of 4 MiB or more, and never gives one up.
 const arenaShift = 22

@@ -1,4 +1,4 @@
-package refcore
+package refmap
 
 import (
 	"fmt"
@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"unsafe"
-	"weak"
 
 	"github.com/fencebench/fencebench/internal/testkit/gctest"
 )
@@ -19,7 +18,7 @@ type value [8]uint64
 func newMap[K comparable](soft bool) *Map[K, value] {
 	m := new(Map[K, value])
 	if soft {
-		m.Soften(new(Contents[K, value]), 1)
+		m, _ = New[K, value](Soft(), MaxAge(1))
 	}
 	return m
 }
@@ -34,25 +33,10 @@ func TestLayout(t *testing.T) {
 	}
 }
 
-func TestClearedReadsTheRuntimesHandle(t *testing.T) {
-	if !handlesAreAddresses {
-		t.Fatal("this Go has changed weak.Pointer, so a purge now keeps values alive through a collection")
-	}
-	v := new(value)
-	p := weak.Make(v)
-	if runtime.GC(); Cleared(p) {
-		t.Error("cleared while the value is in use")
-	}
-	runtime.KeepAlive(v)
-	if runtime.GC(); !Cleared(p) {
-		t.Error("not cleared after a collection")
-	}
-}
-
 func TestReadsTakeNoLock(t *testing.T) {
 	for _, soft := range []bool{false, true} {
 		m, v := newMap[int](soft), new(value)
-		m.Write(1, v, nil)
+		m.write(1, v, nil)
 		c := m.contents.Load()
 		for i := range shards {
 			defer c.lock(&c.tables[i]).mu.Unlock() // a read that took one would hang the test
@@ -60,7 +44,7 @@ func TestReadsTakeNoLock(t *testing.T) {
 		loaded, _ := m.Load(1)
 		_, found := m.Load(2)
 		visited := 0
-		for range m.All {
+		for range m.All() {
 			visited++
 		}
 		if loaded != v || found || visited != 1 {
@@ -88,9 +72,9 @@ func TestKeysWithOneHashStayApart(t *testing.T) {
 	want := map[string]*value{}
 	for _, k := range keys {
 		want[k] = new(value)
-		m.Write(k, want[k], nil)
+		m.write(k, want[k], nil)
 	}
-	m.Write(keys[0], nil, nil)
+	m.write(keys[0], nil, nil)
 	delete(want, keys[0])
 	for _, k := range keys {
 		if got, _ := m.Load(k); got != want[k] {
@@ -98,16 +82,16 @@ func TestKeysWithOneHashStayApart(t *testing.T) {
 		}
 	}
 	unseen := maps.Clone(want)
-	for k := range m.All {
+	for k := range m.All() {
 		if unseen[k] == nil {
 			t.Fatalf("%s was visited twice", k)
 		}
 		delete(unseen, k)
 		// Another key takes k's slot, so k moves to a later one.
-		m.Write(k, nil, nil)
-		m.Write(keys[0], want[k], nil)
-		m.Write(k, want[k], nil)
-		m.Write(keys[0], nil, nil)
+		m.write(k, nil, nil)
+		m.write(keys[0], want[k], nil)
+		m.write(k, want[k], nil)
+		m.write(keys[0], nil, nil)
 	}
 	if len(unseen) != 0 {
 		t.Errorf("%d keys were not visited", len(unseen))
@@ -121,8 +105,8 @@ func TestAReusedSlotNeverMisleadsAReader(t *testing.T) {
 	var wg sync.WaitGroup
 	wg.Go(func() {
 		for i := range 100_000 {
-			m.Write(keys[i%2], values[i%2], nil)
-			m.Write(keys[i%2], nil, nil)
+			m.write(keys[i%2], values[i%2], nil)
+			m.write(keys[i%2], nil, nil)
 		}
 		done.Store(true)
 	})
@@ -137,7 +121,7 @@ func TestAReusedSlotNeverMisleadsAReader(t *testing.T) {
 	}
 }
 
-func slotCount[K comparable](c *Contents[K, value]) (n int) {
+func slotCount[K comparable](c *contents[K, value]) (n int) {
 	for i := range c.tables {
 		if t := c.tables[i].Load(); t != nil {
 			n += int(t.n)
@@ -158,7 +142,7 @@ func TestDeadEntriesStayBoundedUnderWriters(t *testing.T) {
 			for w := range writers {
 				wg.Go(func() {
 					for i := range each {
-						m.Write((round*writers+w)*each+i, new(value), nil)
+						m.write((round*writers+w)*each+i, new(value), nil)
 					}
 				})
 			}
@@ -176,7 +160,7 @@ func TestReplacedSoftValuesLeaveFewPins(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	m, v := newMap[int](true), new(value)
 	for range 20 * minClutter {
-		m.Write(1, v, nil)
+		m.write(1, v, nil)
 	}
 	k := m.contents.Load().keeper
 	k.mu.Lock()

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package refcore
+package refmap
 
 import "hash/maphash"
 

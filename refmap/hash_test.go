@@ -1,4 +1,4 @@
-package refcore
+package refmap
 
 import (
 	"fmt"
@@ -11,7 +11,7 @@ const manyKeys = 4096
 func filled[K comparable](key func(int) K) *Map[K, value] {
 	m := newMap[K](false)
 	for i := range manyKeys {
-		m.Write(key(i), &immortal, nil)
+		m.write(key(i), &immortal, nil)
 	}
 	return m
 }
@@ -60,9 +60,9 @@ func TestKeysChosenToCrowdSpread(t *testing.T) {
 
 func TestShrinkingSpreadsTheKeysThatAreLeft(t *testing.T) {
 	m := filled(func(i int) int { return i })
-	for k := range m.All {
+	for k := range m.All() {
 		if hashInteger(k)<<shardBits>>61 != 0 { // leaves the first eighth of each array
-			m.Write(k, nil, nil)
+			m.write(k, nil, nil)
 		}
 	}
 	if n := slotCount(m.contents.Load()); n > manyKeys*3/2 {

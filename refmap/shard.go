@@ -1,4 +1,4 @@
-package refcore
+package refmap
 
 import (
 	"math/rand/v2"
@@ -37,7 +37,7 @@ func slotsFor(entries int) int    { return entries*10/3 + 4 }
 func (t *table[K, V]) crowded() bool { return t.strayed > int(t.n/2)+16 }
 
 // find returns k's slot and its ref, or nil and a tombstone if k has no entry.
-func (c *Contents[K, V]) find(t *table[K, V], k K, hash uint64) (*slot, ref) {
+func (c *contents[K, V]) find(t *table[K, V], k K, hash uint64) (*slot, ref) {
 	if t == nil {
 		return nil, tombstone
 	}
@@ -57,7 +57,7 @@ func (c *Contents[K, V]) find(t *table[K, V], k K, hash uint64) (*slot, ref) {
 
 // keysAt appends the keys that have s's hash, unless s is not the first slot with that hash.
 // A boxed key that is deleted and stored again may move among those slots, so they are read together.
-func (c *Contents[K, V]) keysAt(keys []K, t *table[K, V], s *slot) []K {
+func (c *contents[K, V]) keysAt(keys []K, t *table[K, V], s *slot) []K {
 	if !c.boxed() {
 		return append(keys, integerOf[K](s.hash))
 	}
@@ -74,12 +74,12 @@ func (c *Contents[K, V]) keysAt(keys []K, t *table[K, V], s *slot) []K {
 	return keys
 }
 
-func (c *Contents[K, V]) tableOf(hash uint64) *atomic.Pointer[table[K, V]] {
+func (c *contents[K, V]) tableOf(hash uint64) *atomic.Pointer[table[K, V]] {
 	return &c.tables[hash>>(64-shardBits)]
 }
 
 // lock locks the shard whose table is in cell, which it makes at its first use, and returns the table.
-func (c *Contents[K, V]) lock(cell *atomic.Pointer[table[K, V]]) *table[K, V] {
+func (c *contents[K, V]) lock(cell *atomic.Pointer[table[K, V]]) *table[K, V] {
 	if cell.Load() == nil {
 		cell.CompareAndSwap(nil, &table[K, V]{newSlots(slotsFor(0), c.boxed(), c.firstMultiplier()), new(shard[K, V])})
 	}
@@ -90,7 +90,7 @@ func (c *Contents[K, V]) lock(cell *atomic.Pointer[table[K, V]]) *table[K, V] {
 // The methods below need the shard's lock.
 
 // insert adds a key that has no entry. The ref goes in last, and so publishes the entry.
-func (c *Contents[K, V]) insert(t *table[K, V], k K, hash uint64, r ref) {
+func (c *contents[K, V]) insert(t *table[K, V], k K, hash uint64, r ref) {
 	if t.full() || t.crowded() {
 		c.purge(t)
 		t = c.rehash(t)
@@ -110,7 +110,7 @@ func (c *Contents[K, V]) insert(t *table[K, V], k K, hash uint64, r ref) {
 }
 
 // remove turns an entry into a tombstone.
-func (c *Contents[K, V]) remove(t *table[K, V], s *slot) {
+func (c *contents[K, V]) remove(t *table[K, V], s *slot) {
 	c.retire(s.swapRef(tombstone))
 	if c.boxed() {
 		atomic.StorePointer(s.box(), nil)
@@ -119,7 +119,7 @@ func (c *Contents[K, V]) remove(t *table[K, V], s *slot) {
 }
 
 // purge removes the entries whose values have been collected.
-func (c *Contents[K, V]) purge(t *table[K, V]) {
+func (c *contents[K, V]) purge(t *table[K, V]) {
 	for s := range t.entries {
 		if s.loadRef().dead() {
 			c.remove(t, s)
@@ -129,7 +129,7 @@ func (c *Contents[K, V]) purge(t *table[K, V]) {
 
 // rehash returns a copy of t that fits its entries. Any one multiplier crowds some sets of keys
 // together, and an attacker could choose those, so a multiplier that does badly gives way to a random one.
-func (c *Contents[K, V]) rehash(t *table[K, V]) *table[K, V] {
+func (c *contents[K, V]) rehash(t *table[K, V]) *table[K, V] {
 	multiplier, redraw := t.multiplier, t.crowded()
 	t.used, t.strayed = int(t.count.Load()), 0
 	// The limit rises, because no multiplier can part keys that have one hash.
@@ -144,7 +144,7 @@ func (c *Contents[K, V]) rehash(t *table[K, V]) *table[K, V] {
 }
 
 // shrink rehashes the table in cell if it is mostly empty.
-func (c *Contents[K, V]) shrink(cell *atomic.Pointer[table[K, V]]) {
+func (c *contents[K, V]) shrink(cell *atomic.Pointer[table[K, V]]) {
 	if t := cell.Load(); 3*slotsFor(int(t.count.Load())) <= int(t.n) {
 		cell.Store(c.rehash(t))
 	}

@@ -1,4 +1,5 @@
-package refcore
+// Package gcwatch tells when the garbage collector has run, and which weak pointers it has cleared.
+package gcwatch
 
 import (
 	"runtime"
@@ -60,8 +61,8 @@ func afterCollection(int) {
 	awaitCollection()
 }
 
-// collections returns the number that have ended.
-func collections() uint64 {
+// Collections returns the number that have ended.
+func Collections() uint64 {
 	sample := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
