@@ -24,6 +24,7 @@ import (
 	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/report/disassembly"
 	"github.com/fencebench/fencebench/internal/report/document"
+	"github.com/fencebench/fencebench/internal/results"
 )
 
 const minAsmDuration, maxAsmDuration = 100 * time.Millisecond, 10 * time.Minute
@@ -204,17 +205,15 @@ func (a *app) sharingLesson() string {
 	return ""
 }
 
-// procsSuffix is what go test adds to a benchmark's name.
-var procsSuffix = regexp.MustCompile(`-\d+$`)
-
 // findCase returns the case with this name, or else the only one that it matches as a pattern.
 func findCase(experiments []lab.Experiment, pattern string) (owner lab.Experiment, found lab.Case, err error) {
 	name := strings.TrimPrefix(pattern, "Benchmark")
+	stem, _ := results.CutProcs(name)
 	re, reErr := regexp.Compile(pattern)
 	var matches []string
 	for _, e := range experiments {
 		for _, c := range e.Cases {
-			if c.Name == name || c.Name == procsSuffix.ReplaceAllString(name, "") {
+			if c.Name == name || c.Name == stem {
 				return e, c, nil
 			}
 			if reErr == nil && (re.MatchString(c.Name) || re.MatchString("Benchmark"+c.Name)) {

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencebench/fencebench/internal/measure/host"
+	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/results"
 )
@@ -18,7 +19,7 @@ func (a *app) hostCommand() *cobra.Command {
 		}{host.Facts(a.experiments), host.Warnings(a.experiments)}
 		t := document.Table{Columns: []document.Column{{Title: "Fact"}, {Title: "Value"}}}
 		for _, f := range model.Facts {
-			t.Add(f.Key, f.Readable())
+			t.Add(f.Key, report.Readable(f))
 		}
 		var d document.Document
 		d.Table(t)

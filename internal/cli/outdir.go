@@ -18,7 +18,6 @@ import (
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/measure/host"
 	"github.com/fencebench/fencebench/internal/report"
-	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/report/page"
 	"github.com/fencebench/fencebench/internal/results"
 )
@@ -61,6 +60,7 @@ func (a *app) publish(ctx context.Context, cmd *cobra.Command, selected []lab.Ex
 	gathered := evidence.Quote(selected, host.Facts(a.experiments))
 	byRun := map[string]*evidence.File{runs[0].Label: gathered}
 	var interrupted, unsaved error
+	var savedResults, savedPage string
 	if o.out != "" {
 		if o.evidence {
 			interrupted = collect(ctx, gathered, selected, runs[0], cmd.ErrOrStderr())
@@ -68,12 +68,15 @@ func (a *app) publish(ctx context.Context, cmd *cobra.Command, selected []lab.Ex
 		unsaved = errors.Join(
 			save(filepath.Join(o.out, evidenceFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(gathered) }),
 			save(filepath.Join(o.out, pageFile), func(w io.Writer) error { return page.Write(w, r, byRun) }))
+		if savedResults = filepath.Join(o.out, resultsFile); unsaved == nil {
+			savedPage = filepath.Join(o.out, pageFile)
+		}
 	}
 	if o.summarises(selected) {
-		return errors.Join(interrupted, unsaved, write(cmd.OutOrStdout(), o.format.value, summary(r, o.out, unsaved == nil), r))
+		return errors.Join(interrupted, unsaved, write(cmd.OutOrStdout(), o.format.value, r.Summary(savedResults, savedPage), r))
 	}
-	if o.out != "" && unsaved == nil {
-		defer fmt.Fprintf(cmd.ErrOrStderr(), "open %s for the lessons\n", filepath.Join(o.out, pageFile))
+	if savedPage != "" {
+		defer fmt.Fprintf(cmd.ErrOrStderr(), "open %s for the lessons\n", savedPage)
 	}
 	return errors.Join(interrupted, unsaved, a.writeReport(cmd.OutOrStdout(), o.format.value, r, byRun))
 }
@@ -94,22 +97,6 @@ func collect(ctx context.Context, into *evidence.File, selected []lab.Experiment
 func (o runOptions) summarises(selected []lab.Experiment) bool {
 	return o.format.value == "text" && !o.details && !o.named && o.selection.filter == "" &&
 		!slices.ContainsFunc(selected, func(e lab.Experiment) bool { return e.Lesson == "" })
-}
-
-// summary ends by saying where the rest is.
-func summary(r *report.Report, dir string, hasPage bool) document.Document {
-	d := r.Summary()
-	if dir == "" {
-		d.Paragraphf("Nothing was saved. `fencebench run --out DIR` writes the lessons to DIR/%s. "+
-			"`fencebench run --details`, or an experiment's name, prints every claim and case.", pageFile)
-		return d
-	}
-	var rest []string
-	if hasPage {
-		rest = append(rest, "The lessons: open "+filepath.Join(dir, pageFile))
-	}
-	d.List(append(rest, "Every claim and case: `fencebench report` on "+filepath.Join(dir, resultsFile))...)
-	return d
 }
 
 func save(path string, write func(io.Writer) error) error {

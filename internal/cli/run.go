@@ -38,7 +38,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "run [EXPERIMENT...]",
 		Short:   "Measure in shuffled rounds and report",
-		Example: "  fencebench run --out results\n  fencebench run daxpy --filter 'size=1000/' --rounds 20",
+		Example: "  fencebench run --out results\n  fencebench run " + a.experiments[0].Name + " --full --rounds 20",
 	}
 	o := runOptions{selection: a.selectionFlags(cmd), format: formatFlag(cmd, "html")}
 	flags := cmd.Flags()

@@ -86,14 +86,8 @@ type Part struct {
 func parts(definitions []lab.Part, runs []*results.Run) []Part {
 	var out []Part
 	for _, run := range runs {
-		var measured []lab.Part
-		var all []string
-		for _, p := range definitions {
-			if names := casesOf(p); missing(names, results.TimeUnit, run) == "" {
-				measured, all = append(measured, p), append(all, names...)
-			}
-		}
-		unit := run.CostUnit(all...)
+		measured := slices.DeleteFunc(slices.Clone(definitions), func(p lab.Part) bool { return missing(casesOf(p), results.TimeUnit, run) != "" })
+		unit := run.CostUnit(casesOf(measured...)...)
 		for _, p := range measured {
 			out = append(out, Part{p.Label, run.Label, run.Compare(casesOf(p), results.TimeUnit, share), run.Compare(casesOf(p), unit, share), unit})
 		}
@@ -101,11 +95,13 @@ func parts(definitions []lab.Part, runs []*results.Run) []Part {
 	return out
 }
 
-func casesOf(p lab.Part) []string {
-	if p.Minus == "" {
-		return []string{p.Case}
+func casesOf(parts ...lab.Part) (names []string) {
+	for _, p := range parts {
+		if names = append(names, p.Case); p.Minus != "" {
+			names = append(names, p.Minus)
+		}
 	}
-	return []string{p.Case, p.Minus}
+	return names
 }
 
 func share(samples [][]float64, paired bool) results.Estimate {

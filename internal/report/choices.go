@@ -19,9 +19,7 @@ func (r *Report) ChoicesTable(e Experiment) document.Document {
 		rest, value, found := lab.Cut(c.Name, choices.By)
 		if found && c.measured() && slices.ContainsFunc(choices.Rows, func(row lab.Choice) bool { return row.Case == rest }) {
 			names, nameOf[[2]string{rest, value}] = append(names, c.Name), c.Name
-			if !slices.Contains(values, value) {
-				values = append(values, value)
-			}
+			values = include(values, value)
 		}
 	}
 	var d document.Document
@@ -31,26 +29,21 @@ func (r *Report) ChoicesTable(e Experiment) document.Document {
 	slices.SortStableFunc(values, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	unit, _ := r.costUnit(names)
 	runs := r.runsOf(names)
-	t := document.NewTable("Cost in " + unit)
-	for _, value := range values {
-		for _, run := range runs {
-			t.Columns = append(t.Columns, document.Column{Title: r.about(run.Label) + choices.By + "=" + value, Numeric: true})
-		}
-	}
-	t.Columns = append(t.Columns, document.Column{Title: "When to use it"})
+	var g grid
 	for _, choice := range choices.Rows {
-		row := []string{choice.Label}
 		for _, value := range values {
 			for _, run := range runs {
+				cell := absent
 				if cost, ok := costOf(run.source, unit, nameOf[[2]string{choice.Case, value}]); ok {
-					row = append(row, cost.Short())
-				} else {
-					row = append(row, absent)
+					cell = cost.Short()
 				}
+				g.set(choice.Label, r.about(run.Label)+choices.By+"="+value, cell)
 			}
 		}
-		t.Add(append(row, choice.When)...)
+		g.set(choice.Label, "When to use it", choice.When)
 	}
+	t := g.table("Cost in " + unit)
+	t.Columns[len(t.Columns)-1].Numeric = false
 	d.Table(t)
 	return d
 }

@@ -121,11 +121,11 @@ func TestMachinesHaveDifferentNames(t *testing.T) {
 func TestSummaryAndChoices(t *testing.T) {
 	lone := machine("A", results.CyclesUnit, 1, 18, 2)
 	r := build(t, lone+steady("Put/mode=fast/threads=all", 40)+"# failed BenchmarkLost: it panicked\n")
-	wantWords(t, r.Summary(), "1. ladder Crowds are slow reproduced 80.0× (80.0–80.0): 40.0 against 0.500 ns published Java run: thrice as slow",
+	wantWords(t, r.Summary("", ""), "1. ladder Crowds are slow reproduced 80.0× (80.0–80.0): 40.0 against 0.500 ns published Java run: thrice as slow",
 		"Cases measured: 3, of which 2 in cycles. Claims: 2 reproduced.", "Failed: it panicked (Lost)")
 	wantWords(t, r.ChoicesTable(r.Experiments[0]), "Cost in ns/op threads=1 threads=all", "fast 0.500 40.0 Always. slow 9.00 - Never.")
 	// Java's figure belongs to the first claim alone.
-	wantWords(t, build(t, lone).Summary(), "1. ladder Slow is slow reproduced 18.0× (18.0–18.0): 18.0 against 1.00 cycles, 9.00 against 0.500 ns Cases measured")
+	wantWords(t, build(t, lone).Summary("", ""), "1. ladder Slow is slow reproduced 18.0× (18.0–18.0): 18.0 against 1.00 cycles, 9.00 against 0.500 ns Cases measured")
 }
 
 func TestAPlotOfShapesAgreesWithTheListingsTable(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/lab"
-	"github.com/fencebench/fencebench/internal/results"
 )
 
 // A Figure is the data of one plot. Its panels all have lines, or all have bars.
@@ -58,9 +57,7 @@ func (f Figure) BarLabels() []string {
 	var labels []string
 	for _, p := range f.Panels {
 		for _, b := range p.Bars {
-			if !slices.Contains(labels, b.Label) {
-				labels = append(labels, b.Label)
-			}
+			labels = include(labels, b.Label)
 		}
 	}
 	return labels
@@ -90,34 +87,20 @@ func (r *Report) Figures(e Experiment) []Figure {
 }
 
 func (r *Report) partsFigure(e Experiment) Figure {
-	var names []string
-	for _, p := range e.Definition.Parts {
-		names = append(names, p.Case, p.Minus)
-	}
 	f := Figure{Title: "The cost in parts"}
-	f.Unit, f.Remark = r.costUnit(names)
+	f.Unit, f.Remark = r.costUnit(casesOf(e.Definition.Parts...))
 	for _, run := range r.Runs {
 		panel := Panel{Machine: run.Name}
-		for _, p := range e.Definition.Parts {
-			if cost, ok := partOf(run.source, f.Unit, p); ok && !run.Java {
-				if nanos, _ := partOf(run.source, results.TimeUnit, p); countsCycles(f.Unit) {
-					cost.Nanos = nanos.Value
-				}
-				panel.Bars = append(panel.Bars, Bar{p.Label, cost})
+		for _, p := range e.Parts {
+			if p.Run == run.Label && countsCycles(f.Unit) {
+				panel.Bars = append(panel.Bars, Bar{p.Label, Cost{p.Cost, p.Nanos.Value}})
+			} else if p.Run == run.Label {
+				panel.Bars = append(panel.Bars, Bar{p.Label, Cost{Estimate: p.Nanos}})
 			}
 		}
 		f.add(panel)
 	}
 	return f
-}
-
-func partOf(run *results.Run, unit string, p lab.Part) (Cost, bool) {
-	whole, minus := run.Values(p.Case, unit), run.Values(p.Minus, unit)
-	if whole == nil || minus == nil {
-		cost, ok := costOf(run, unit, p.Case)
-		return cost, ok && p.Minus == ""
-	}
-	return Cost{Estimate: results.Difference(whole, minus, run.Interleaved())}, true
 }
 
 func (r *Report) figure(p lab.Plot, e Experiment) Figure {

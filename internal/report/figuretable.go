@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fencebench/fencebench/internal/report/document"
@@ -9,37 +10,19 @@ import (
 // Table lays out the figure's values.
 func (f Figure) Table() document.Document {
 	var d document.Document
-	if f.HasBars() {
-		d.Table(f.barsTable())
-		return d
-	}
+	var bars grid
 	for _, p := range f.Panels {
+		for _, b := range p.Bars {
+			bars.set(b.Label, p.Machine, b.String())
+		}
 		t := f.linesTable(p)
 		if t.Caption = f.Unit + " (95%)"; len(f.Panels) > 1 {
 			t.Caption = p.Machine + ": " + t.Caption
 		}
 		d.Table(t)
 	}
+	d.Table(bars.table(f.Title + ", " + f.Unit + " (95%)"))
 	return d
-}
-
-func (f Figure) barsTable() document.Table {
-	t := document.NewTable(f.Title + ", " + f.Unit + " (95%)")
-	for _, p := range f.Panels {
-		t.Columns = append(t.Columns, document.Column{Title: p.Machine, Numeric: true})
-	}
-	for _, label := range f.BarLabels() {
-		row := []string{label}
-		for _, p := range f.Panels {
-			if b, ok := p.Bar(label); ok {
-				row = append(row, b.String())
-			} else {
-				row = append(row, absent)
-			}
-		}
-		t.Add(row...)
-	}
-	return t
 }
 
 // linesTable is upright: it makes rows of the lines or of the places on x, whichever there are more of.
@@ -50,37 +33,50 @@ func (f Figure) linesTable(p Panel) document.Table {
 	}
 	slices.Sort(xs)
 	xs = slices.Compact(xs)
-	grid := [][]string{{""}}
+	var g grid
 	for _, x := range xs {
-		grid[0] = append(grid[0], f.XKey+"="+count(x))
-	}
-	for _, l := range p.Lines {
-		row := []string{l.Label}
-		for _, x := range xs {
+		for _, l := range p.Lines {
+			row, column := l.Label, f.XKey+"="+count(x)
+			if len(xs) > len(p.Lines) {
+				row, column = column, row
+			}
 			if i, ok := slices.BinarySearch(l.X, x); ok {
-				row = append(row, l.Y[i].String())
-			} else {
-				row = append(row, absent)
+				g.set(row, column, l.Y[i].String())
 			}
 		}
-		grid = append(grid, row)
 	}
-	if len(xs) > len(p.Lines) {
-		grid = transpose(grid)
+	return g.table("")
+}
+
+// A grid is a table whose rows and columns stand in the order in which they were first named.
+type grid struct {
+	rows, columns []string
+	cells         map[[2]string]string
+}
+
+func (g *grid) set(row, column, text string) {
+	if g.cells == nil {
+		g.cells = map[[2]string]string{}
 	}
-	t := document.NewTable(grid[0][0], grid[0][1:]...)
-	for _, row := range grid[1:] {
-		t.Add(row...)
+	g.rows, g.columns, g.cells[[2]string{row, column}] = include(g.rows, row), include(g.columns, column), text
+}
+
+func (g *grid) table(title string) document.Table {
+	t := document.NewTable(title, g.columns...)
+	for _, row := range g.rows {
+		cells := []string{row}
+		for _, column := range g.columns {
+			cells = append(cells, cmp.Or(g.cells[[2]string{row, column}], absent))
+		}
+		t.Add(cells...)
 	}
 	return t
 }
 
-func transpose(grid [][]string) [][]string {
-	out := make([][]string, len(grid[0]))
-	for _, row := range grid {
-		for i, cell := range row {
-			out[i] = append(out[i], cell)
-		}
+// include appends the value, unless the list has it.
+func include[T comparable](list []T, value T) []T {
+	if slices.Contains(list, value) {
+		return list
 	}
-	return out
+	return append(list, value)
 }

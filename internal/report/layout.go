@@ -126,7 +126,7 @@ func (r *Report) Hosts() document.Document {
 		var facts []string
 		for _, f := range run.Facts {
 			if f.Key != results.KeyFormat && f.Key != results.KeyPackage {
-				facts = append(facts, f.Key+": "+f.Readable())
+				facts = append(facts, f.Key+": "+Readable(f))
 			}
 		}
 		if run.Release != "" {

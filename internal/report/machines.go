@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,9 +56,7 @@ func (r *Report) Machines() string {
 		if name == run.Label {
 			name = cmp.Or(run.CPU(), "an unnamed CPU")
 		}
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+		names = include(names, name)
 	}
 	return strings.Join(names, " and ")
 }
@@ -85,4 +84,16 @@ func (r Run) measured(names []string) []string {
 // runsOf lists the runs that measured any of the cases.
 func (r *Report) runsOf(names []string) []Run {
 	return slices.DeleteFunc(slices.Clone(r.Runs), func(run Run) bool { return len(run.measured(names)) == 0 })
+}
+
+// Readable returns a fact's value as a person would write it.
+func Readable(f results.Fact) string {
+	var levels []string
+	for i, size := range results.CacheSizes(f.Value) {
+		levels = append(levels, fmt.Sprintf("L%d %d KiB", i+1, size>>10))
+	}
+	if f.Key != results.KeyCaches || levels == nil {
+		return f.Value
+	}
+	return strings.Join(levels, ", ")
 }

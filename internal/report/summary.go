@@ -63,7 +63,8 @@ func meanLabel(names []string) string {
 }
 
 // Summary lays out, in about a screen, each lesson's main finding in the first run and how far to trust it.
-func (r *Report) Summary() document.Document {
+// It ends with the paths of the saved results and page, which are "" if there are none.
+func (r *Report) Summary(savedResults, savedPage string) document.Document {
 	t := document.Table{Columns: []document.Column{{Title: "Lesson"}, {Title: "Main finding, with its ratio (95% interval)"}}}
 	for _, e := range r.Experiments {
 		i := e.Main()
@@ -84,6 +85,15 @@ func (r *Report) Summary() document.Document {
 	d.Table(t)
 	d.Append(r.Coverage())
 	d.List(r.Cautions()...)
+	switch rest := "Every claim and case: `fencebench report` on " + savedResults; {
+	case savedResults == "":
+		d.Paragraphf("Nothing was saved. `fencebench run --out DIR` writes the lessons to DIR/report.html. " +
+			"`fencebench run --details`, or an experiment's name, prints every claim and case.")
+	case savedPage == "":
+		d.List(rest)
+	default:
+		d.List("The lessons: open "+savedPage, rest)
+	}
 	return d
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/results"
@@ -114,7 +113,6 @@ func (f Finding) side(i results.Interval) Verdict {
 // missing says why the run cannot judge a claim on these cases, or "" if it can.
 // A case that failed late counts with the samples that it had by then.
 func missing(names []string, unit string, run *results.Run) string {
-	const mostNamed = 3
 	var absent []string
 	for _, name := range names {
 		switch samples := len(run.Values(name, unit)); {
@@ -126,13 +124,10 @@ func missing(names []string, unit string, run *results.Run) string {
 			absent = append(absent, name)
 		}
 	}
-	switch {
-	case absent == nil:
+	if absent == nil {
 		return ""
-	case len(absent) > mostNamed:
-		return fmt.Sprintf("the run lacks %s and %d more", strings.Join(absent[:mostNamed-1], ", "), len(absent)-mostNamed+1)
 	}
-	return "the run lacks " + strings.Join(absent, ", ")
+	return "the run lacks " + abridge(absent)
 }
 
 // Explain says in words what a verdict on this claim means.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/results"
@@ -77,11 +76,11 @@ func hostWarnings(runs []*results.Run) []string {
 	for _, run := range runs {
 		if brand := run.Fact(results.KeyCPU); brand == "" || brand == results.Unknown {
 			unknown = append(unknown, run.Label)
-		} else if !slices.Contains(brands, brand) {
-			brands = append(brands, brand)
+		} else {
+			brands = include(brands, brand)
 		}
-		if model := run.Fact(results.KeyCPUModel); model != "" && !slices.Contains(models, model) {
-			models = append(models, model)
+		if model := run.Fact(results.KeyCPUModel); model != "" {
+			models = include(models, model)
 		}
 	}
 	if len(brands) == 1 {

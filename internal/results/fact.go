@@ -1,7 +1,6 @@
 package results
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 )
@@ -12,20 +11,8 @@ type Fact struct {
 	Value string `json:"value"`
 }
 
-// Readable returns the value as a person would write it.
-func (f Fact) Readable() string {
-	sizes := cacheSizes(f.Value)
-	if f.Key != KeyCaches || sizes == nil {
-		return f.Value
-	}
-	levels := make([]string, len(sizes))
-	for i, size := range sizes {
-		levels[i] = fmt.Sprintf("L%d %d KiB", i+1, size>>10)
-	}
-	return strings.Join(levels, ", ")
-}
-
-func cacheSizes(value string) []int {
+// CacheSizes reads the value of [KeyCaches].
+func CacheSizes(value string) []int {
 	var sizes []int
 	for field := range strings.FieldsSeq(value) {
 		n, err := strconv.Atoi(field)

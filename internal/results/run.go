@@ -57,7 +57,7 @@ func (r *Run) Java() bool { return r.Fact(KeyJMHMode) != "" }
 func (r *Run) Interleaved() bool { return r.Fact(KeyOrder) == Interleaved }
 
 // Caches returns the sizes of the L1 data, L2 and L3 caches in bytes, as far as they are recorded.
-func (r *Run) Caches() []int { return cacheSizes(r.Fact(KeyCaches)) }
+func (r *Run) Caches() []int { return CacheSizes(r.Fact(KeyCaches)) }
 
 // Add appends samples of a case in one unit, and returns the case's series.
 func (r *Run) Add(name, unit string, values ...float64) *Series {

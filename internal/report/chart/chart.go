@@ -2,6 +2,7 @@
 package chart
 
 import (
+	"html/template"
 	"image/color"
 	"strings"
 
@@ -39,43 +40,34 @@ var (
 )
 
 // Bars draws the bars of all the figure's machines in one svg element.
-func Bars(f report.Figure, size Size, styles Styles) (string, error) {
+func Bars(f report.Figure, size Size, styles Styles) (template.HTML, error) {
 	p, legend := newPlot(), newLegend()
 	if err := drawBars(p, f, size, styles); err != nil {
 		return "", err
 	}
-	var entries []string
 	for _, panel := range f.Panels {
 		if len(f.Panels) > 1 {
-			legend.Add(panel.Machine, &plotter.BarChart{Color: styles.colour(panel.Machine), LineStyle: draw.LineStyle{Color: color.Transparent}})
-			entries = append(entries, panel.Machine)
+			legend.add(panel.Machine, &plotter.BarChart{Color: styles.colour(panel.Machine), LineStyle: draw.LineStyle{Color: color.Transparent}})
 		}
 	}
 	size.height = 42 + groupHeight(f)*vg.Length(len(f.BarLabels()))
-	return render(p, legend, entries, size)
+	return render(p, legend, size)
 }
 
 // Lines draws one machine's lines as an svg element, on the scale that all the figure's machines share.
-func Lines(f report.Figure, panel report.Panel, size Size, styles Styles) (string, error) {
+func Lines(f report.Figure, panel report.Panel, size Size, styles Styles) (template.HTML, error) {
 	p, legend := newPlot(), newLegend()
-	if err := drawLines(p, &legend, f, panel, styles); err != nil {
+	if err := drawLines(p, legend, f, panel, styles); err != nil {
 		return "", err
 	}
-	var entries []string
-	for _, l := range panel.Lines {
-		entries = append(entries, l.Label)
-	}
-	return render(p, legend, entries, size)
+	return render(p, legend, size)
 }
 
 // render puts the legend beside the plot where there is room, and else below it.
-func render(p *plot.Plot, legend plot.Legend, entries []string, size Size) (string, error) {
-	var beside, below vg.Length
-	for _, entry := range entries {
-		beside = max(beside, legend.TextStyle.Width(entry)+2*legend.ThumbnailWidth)
-	}
-	if rows := vg.Length(rowHeight * len(entries)); beside > size.width/3 || rows > size.height || size == Phone {
-		beside, below = 0, rows
+func render(p *plot.Plot, legend *legend, size Size) (template.HTML, error) {
+	beside, below := legend.width, vg.Length(0)
+	if beside > size.width/3 || legend.height > size.height || size == Phone {
+		beside, below = 0, legend.height
 	}
 	svg := vgsvg.New(size.width, size.height+below)
 	canvas := draw.New(svg)
@@ -89,14 +81,14 @@ func render(p *plot.Plot, legend plot.Legend, entries []string, size Size) (stri
 }
 
 // element returns the drawing as it goes into a page.
-func element(svg *vgsvg.Canvas) (string, error) {
+func element(svg *vgsvg.Canvas) (template.HTML, error) {
 	var out strings.Builder
 	if _, err := svg.WriteTo(&out); err != nil {
 		return "", err
 	}
 	_, element, _ := strings.Cut(out.String(), "<svg")
-	return "<svg" + strings.NewReplacer("#010101", "currentColor", "font-family:Liberation Sans",
-		"font-family:Liberation Sans,Arial,Helvetica,sans-serif").Replace(element), nil
+	return template.HTML("<svg" + strings.NewReplacer("#010101", "currentColor", "font-family:Liberation Sans",
+		"font-family:Liberation Sans,Arial,Helvetica,sans-serif").Replace(element)), nil
 }
 
 func restyle(styles ...*text.Style) {
@@ -115,11 +107,22 @@ func newPlot() *plot.Plot {
 	return p
 }
 
-func newLegend() plot.Legend {
-	l := plot.NewLegend()
+// A legend knows the room that it needs.
+type legend struct {
+	plot.Legend
+	width, height vg.Length
+}
+
+func newLegend() *legend {
+	l := &legend{Legend: plot.NewLegend()}
 	restyle(&l.TextStyle)
 	l.Left, l.Top, l.Padding = true, true, 3
 	return l
+}
+
+func (l *legend) add(entry string, thumbnails ...plot.Thumbnailer) {
+	l.Add(entry, thumbnails...)
+	l.width, l.height = max(l.width, l.TextStyle.Width(entry)+2*l.ThumbnailWidth), l.height+rowHeight
 }
 
 // errorsOf returns how far an estimate's interval reaches below and above it.

@@ -21,7 +21,7 @@ func linesAt(y float64, labels ...string) (p report.Panel) {
 }
 
 func TestNoTwoSeriesOfALessonShareAColour(t *testing.T) {
-	last := []string{"a", "b"} // which first appear apart
+	var last []string
 	for i := range 30 {
 		last = append(last, fmt.Sprint(i))
 	}
@@ -31,7 +31,7 @@ func TestNoTwoSeriesOfALessonShareAColour(t *testing.T) {
 		}
 		return figures
 	}
-	styles, seen := NewStyles([][]report.Figure{plots("a"), plots("b"), plots(last...)}), map[color.Color]string{}
+	styles, seen := NewStyles(plots(last...)), map[color.Color]string{}
 	for _, label := range last {
 		c := color.RGBAModel.Convert(styles.colour(label))
 		if other, taken := seen[c]; taken {

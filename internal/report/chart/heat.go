@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"html/template"
 	"image/color"
 	"math"
 	"slices"
@@ -44,7 +45,7 @@ func (g shadedGrid) Z(column, row int) float64 {
 }
 
 // Heat draws the cycles of a grid's cells as an svg element, with the grid's marks and a key.
-func Heat(g lab.Grid, cycles []float64, scale Scale, size Size) (string, error) {
+func Heat(g lab.Grid, cycles []float64, scale Scale, size Size) (template.HTML, error) {
 	colours, err := brewer.GetPalette(brewer.TypeSequential, "YlOrRd", shades)
 	if err != nil {
 		return "", err
@@ -60,14 +61,11 @@ func Heat(g lab.Grid, cycles []float64, scale Scale, size Size) (string, error) 
 	p.X.Label.Text, p.X.Tick.Marker = g.X.Label, axisTicks(g.X, 4)
 	p.Y.Label.Text, p.Y.Tick.Marker = g.Y.Label, axisTicks(g.Y, 8)
 
-	var entries []string
 	for i, swatch := range slices.Backward(plotter.PaletteThumbnailers(colours)) {
-		entry := fmt.Sprintf("from %.0f cycles", scale.low+float64(i)*scale.step)
-		legend.Add(entry, swatch)
-		entries = append(entries, entry)
+		legend.add(fmt.Sprintf("from %.0f cycles", scale.low+float64(i)*scale.step), swatch)
 	}
 	size.height = min(size.height, 50+14*vg.Length(g.Y.Count))
-	return render(p, legend, entries, size)
+	return render(p, legend, size)
 }
 
 // axisTicks labels so many evenly spaced cells.

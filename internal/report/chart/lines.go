@@ -15,7 +15,7 @@ import (
 
 var dashed = []vg.Length{4, 3}
 
-func drawLines(p *plot.Plot, legend *plot.Legend, f report.Figure, panel report.Panel, styles Styles) error {
+func drawLines(p *plot.Plot, legend *legend, f report.Figure, panel report.Panel, styles Styles) error {
 	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: faint, Width: 0.5}})
 	for _, l := range panel.Lines {
 		var points struct {
@@ -39,7 +39,7 @@ func drawLines(p *plot.Plot, legend *plot.Legend, f report.Figure, panel report.
 		}
 		dots.Color, intervals.Color = line.Color, line.Color
 		p.Add(line, intervals, dots)
-		legend.Add(l.Label, line, dots)
+		legend.add(l.Label, line, dots)
 	}
 	setScales(p, f)
 	return drawMarks(p, panel.Marks)

@@ -3,7 +3,6 @@ package chart
 import (
 	"image/color"
 	"math"
-	"slices"
 
 	"gonum.org/v1/plot/palette"
 	"gonum.org/v1/plot/vg/draw"
@@ -24,44 +23,15 @@ var (
 	}
 )
 
-// Styles gives each series its colour and marker, by its label. A series is a line, or a machine among bars.
+// Styles gives each series of a lesson its own colour and marker, by its label. A series is a line, or a machine among bars.
 type Styles map[string]int
 
-// NewStyles takes each lesson's figures. A series has one style in them all, which no other series of its lessons has.
-func NewStyles(lessons [][]report.Figure) Styles {
-	var order []string
-	neighbours := map[string][]string{}
-	for _, figures := range lessons {
-		labels := seriesOf(figures)
-		order = append(order, labels...)
-		for _, label := range labels {
-			neighbours[label] = append(neighbours[label], labels...)
-		}
-	}
+// NewStyles takes one lesson's figures.
+func NewStyles(figures []report.Figure) Styles {
 	s := Styles{}
-	for _, label := range order {
-		if _, done := s[label]; done {
-			continue
-		}
-		taken, free := map[int]bool{}, 0
-		for _, other := range neighbours[label] {
-			if style, ok := s[other]; ok {
-				taken[style] = true
-			}
-		}
-		for taken[free] {
-			free++
-		}
-		s[label] = free
-	}
-	return s
-}
-
-func seriesOf(figures []report.Figure) []string {
-	var labels []string
 	add := func(label string) {
-		if !slices.Contains(labels, label) {
-			labels = append(labels, label)
+		if _, known := s[label]; !known {
+			s[label] = len(s)
 		}
 	}
 	for _, f := range figures {
@@ -70,13 +40,11 @@ func seriesOf(figures []report.Figure) []string {
 				add(p.Machine)
 			}
 			for _, l := range p.Lines {
-				if !l.Quoted {
-					add(l.Label)
-				}
+				add(l.Label)
 			}
 		}
 	}
-	return labels
+	return s
 }
 
 func (s Styles) colour(label string) color.Color {

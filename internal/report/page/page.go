@@ -14,7 +14,6 @@ import (
 	"github.com/fencebench/fencebench/internal/inspect/evidence"
 	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/report"
-	"github.com/fencebench/fencebench/internal/report/chart"
 	"github.com/fencebench/fencebench/internal/report/document"
 )
 
@@ -46,18 +45,14 @@ const openCautions = 5
 
 // Write writes the page. Evidence is by the label of the run that it belongs to.
 func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error {
-	figures := make([][]report.Figure, len(r.Experiments))
-	for i, e := range r.Experiments {
-		figures[i] = r.Figures(e)
-	}
-	c, styles := course{Report: r}, chart.NewStyles(figures)
+	c := course{Report: r}
 	cautions := r.Cautions()
 	open := min(len(cautions), openCautions)
 	c.Cautions.List(cautions[:open]...)
 	c.MoreCautions.List(cautions[open:]...)
 	shown := map[string]bool{}
-	for i, e := range r.Experiments {
-		s, err := newSection(r, e, figures[i], styles)
+	for _, e := range r.Experiments {
+		s, err := newSection(r, e)
 		if err == nil {
 			s.Sweeps, err = sweeps(r, e.Name, byRun)
 		}

@@ -63,7 +63,7 @@ type drawing struct {
 	Phone, Wide template.HTML
 }
 
-func newSection(r *report.Report, e report.Experiment, figures []report.Figure, styles chart.Styles) (s section, err error) {
+func newSection(r *report.Report, e report.Experiment) (s section, err error) {
 	s.Experiment = e
 	if e.Definition.Lesson != "" {
 		if s.Text, err = lesson.Parse(e.Definition.Lesson); err != nil {
@@ -77,6 +77,8 @@ func newSection(r *report.Report, e report.Experiment, figures []report.Figure, 
 			s.Others = append(s.Others, f)
 		}
 	}
+	figures := r.Figures(e)
+	styles := chart.NewStyles(figures)
 	for _, f := range figures {
 		drawings, err := draw(f, styles)
 		if err != nil {
@@ -110,23 +112,27 @@ func newFinding(r *report.Report, e report.Experiment, i int) finding {
 
 // draw puts all the machines' bars in one drawing, and their lines in one each, to stand side by side.
 func draw(f report.Figure, styles chart.Styles) ([]drawing, error) {
-	var errs []error
-	svg := func(element string, err error) template.HTML {
-		errs = append(errs, err)
-		return template.HTML(element)
+	if f.HasBars() {
+		d, err := newDrawing(func(size chart.Size) (template.HTML, error) { return chart.Bars(f, size, styles) })
+		return []drawing{d}, err
 	}
-	var drawings []drawing
-	switch {
-	case f.HasBars():
-		drawings = []drawing{{Phone: svg(chart.Bars(f, chart.Phone, styles)), Wide: svg(chart.Bars(f, chart.Wide, styles))}}
-	case len(f.Panels) == 1:
-		drawings = []drawing{{Phone: svg(chart.Lines(f, f.Panels[0], chart.Phone, styles)), Wide: svg(chart.Lines(f, f.Panels[0], chart.Wide, styles))}}
-	default:
-		for _, p := range f.Panels {
-			drawings = append(drawings, drawing{Machine: p.Machine, Phone: svg(chart.Lines(f, p, chart.Phone, styles))})
-		}
+	if len(f.Panels) == 1 {
+		d, err := newDrawing(func(size chart.Size) (template.HTML, error) { return chart.Lines(f, f.Panels[0], size, styles) })
+		return []drawing{d}, err
+	}
+	drawings, errs := make([]drawing, len(f.Panels)), make([]error, len(f.Panels))
+	for i, p := range f.Panels {
+		drawings[i].Machine = p.Machine
+		drawings[i].Phone, errs[i] = chart.Lines(f, p, chart.Phone, styles)
 	}
 	return drawings, errors.Join(errs...)
+}
+
+func newDrawing(draw func(chart.Size) (template.HTML, error)) (d drawing, err error) {
+	if d.Phone, err = draw(chart.Phone); err == nil {
+		d.Wide, err = draw(chart.Wide)
+	}
+	return d, err
 }
 
 // addEvidence quotes the code that was saved with the results where there is any, since that is what ran.

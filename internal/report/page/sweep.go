@@ -63,12 +63,9 @@ func (s sweep) draw() error {
 	}
 	scale := chart.NewScale(cycles)
 	for _, m := range s.Maps {
-		for size, to := range map[chart.Size]*template.HTML{chart.Phone: &m.Phone, chart.Wide: &m.Wide} {
-			element, err := chart.Heat(m.grid, m.cycles, scale, size)
-			if err != nil {
-				return err
-			}
-			*to = template.HTML(element)
+		var err error
+		if m.drawing, err = newDrawing(func(size chart.Size) (template.HTML, error) { return chart.Heat(m.grid, m.cycles, scale, size) }); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
@@ -117,7 +118,7 @@ func (im *Import) Rename(p *Ports, source string) error {
 		ports, before := p.Of(b.Name), len(renamed)
 		for _, port := range ports {
 			if names := claimants[claim{*b.Config, port}]; len(names) == 1 {
-				renamed = append(renamed, Benchmark{textfile.PercentEncode(port, ""), b.Config, b.Metrics})
+				renamed = append(renamed, Benchmark{plaintext.Escape(port, ""), b.Config, b.Metrics})
 			} else if names[0] == b.Name {
 				log.Warnf(0, "%s has no Java partner, because several match it: %s", port, strings.Join(names, ", "))
 			}

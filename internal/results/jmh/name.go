@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 	"unique"
 
+	"github.com/fencebench/fencebench/internal/plaintext"
+	"github.com/fencebench/fencebench/internal/results"
 	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
@@ -86,16 +88,13 @@ func decodeParams(encoded string) []param {
 }
 
 // escape makes s one printable word without the reserved characters.
-func escape(s, reserved string) string { return textfile.PercentEncode(s, "% "+reserved) }
+func escape(s, reserved string) string { return plaintext.Escape(s, "% "+reserved) }
 
 // escapeEnd escapes what may end a name, where benchstat would take a final -4 for GOMAXPROCS.
 func escapeEnd(s string) string {
 	s = escape(s, "/")
-	if !strings.Contains(s, "-") {
-		return s
-	}
-	if stem := strings.TrimRight(s, "0123456789"); stem != s && strings.HasSuffix(stem, "-") {
-		return stem[:len(stem)-1] + "%2D" + s[len(stem):]
+	if stem, procs := results.CutProcs(s); procs != "" {
+		return stem + "%2D" + procs
 	}
 	return s
 }

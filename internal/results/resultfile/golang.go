@@ -1,8 +1,8 @@
 package resultfile
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"math"
 	"regexp"
 	"slices"
@@ -10,26 +10,21 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/perf/benchfmt"
-
 	"github.com/fencebench/fencebench/internal/results"
 	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
-// maxResult keeps a line within the 64 KiB that benchfmt reads.
+// maxResult keeps a line within the 64 KiB that benchstat reads.
 const maxResult = 65_000
 
-// A goParser reads Go's benchmark format. It leaves a result's syntax to benchfmt,
-// and decides what benchfmt cannot: which figures belong to a name, and which configuration to a result.
+// A goParser reads Go's benchmark format. It decides what one line cannot tell:
+// which figures belong to a name, and which configuration to a result.
 type goParser struct {
 	*collector
 	streams map[string]*stream
 	order   []*stream
 	latest  *stream // that had a header or a result
 	held    int     // cases in the parts that have not ended
-
-	feed   bytes.Buffer // the one line that reader has yet to read
-	reader *benchfmt.Reader
 }
 
 // A stream is the lines that have one wrapper. Its parts follow each other.
@@ -43,12 +38,6 @@ type stream struct {
 		line    int
 		problem string // the warning if no figures come; none for the announcement of go test -v
 	}
-}
-
-func newGoParser(c *collector) *goParser {
-	g := &goParser{collector: c, streams: map[string]*stream{}}
-	g.reader = benchfmt.NewReader(&g.feed, c.Source)
-	return g
 }
 
 func (g *goParser) stream(l textfile.Line) *stream {
@@ -105,8 +94,8 @@ func (g *goParser) complete(s *stream, l textfile.Line, text string, column int)
 	}
 	// The benchmark may print numbers too, but hardly a time, or a count that is padded as go test pads it.
 	const padding = 8
-	result, _ := g.parse("Benchmark" + s.open.name + " " + text[at[0]:])
-	if result == nil || !timed(result) && column+at[0]+1 < padding {
+	result, err := parse("Benchmark" + s.open.name + " " + text[at[0]:])
+	if err != nil || !timed(result) && column+at[0]+1 < padding {
 		return false
 	}
 	s.open.name = ""
@@ -114,33 +103,20 @@ func (g *goParser) complete(s *stream, l textfile.Line, text string, column int)
 	return true
 }
 
-// parse reads a line that starts with "Benchmark" and has more than a name. It returns a result or a problem.
-func (g *goParser) parse(line string) (*benchfmt.Result, string) {
-	if len(line) > maxResult {
-		return nil, "the line is too long"
+// parse reads a line that starts with "Benchmark" and has at least one figure.
+func parse(text string) (results.Line, error) {
+	if len(text) > maxResult {
+		return results.Line{}, errors.New("the line is too long")
 	}
-	g.feed.WriteString(line)
-	g.feed.WriteString(" \n") // with the space, benchfmt never skips the line and reads on
-	g.reader.Scan()
-	if err, ok := g.reader.Result().(*benchfmt.SyntaxError); ok {
-		return nil, err.Msg
+	l, err := results.ParseLine(text)
+	if err == nil && l.Figures == nil {
+		err = errors.New("no figures")
 	}
-	return g.reader.Result().(*benchfmt.Result), ""
+	return l, err
 }
 
-func timed(r *benchfmt.Result) bool {
-	return slices.ContainsFunc(r.Values, func(v benchfmt.Value) bool { _, unit := original(v); return unit == results.TimeUnit })
-}
-
-// original undoes benchfmt's conversion to base units, except that every time becomes ns/op.
-func original(v benchfmt.Value) (float64, string) {
-	switch {
-	case v.OrigUnit != "":
-		return v.OrigValue, v.OrigUnit
-	case v.Unit == "sec/op":
-		return v.Value * 1e9, results.TimeUnit
-	}
-	return v.Value, v.Unit
+func timed(l results.Line) bool {
+	return slices.ContainsFunc(l.Figures, func(f results.Figure) bool { return f.Unit == results.TimeUnit })
 }
 
 // line reads a line that is neither JMH's nor the figures of an open name.
@@ -178,12 +154,13 @@ func (g *goParser) result(l textfile.Line, text string) {
 	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
 		name, rest = name[:end], name[end:]
 	}
-	if (name == "" || name == "-"+procsSuffix("_"+name)) && findFigures(rest) != nil { // func Benchmark, with no more to its name
+	stem, procs := results.CutProcs(name)
+	if stem == "" && findFigures(rest) != nil { // func Benchmark, with no more to its name
 		name, text = "Benchmark"+name, "Benchmark"+text
 	}
-	result, problem := g.parse(text)
+	result, err := parse(text)
 	first, _ := utf8.DecodeRuneInString(name)
-	if prose := name == "" || unicode.IsLower(first) && !strings.Contains(name, "."); prose && (name == "" || result == nil || !timed(result)) {
+	if prose := name == "" || unicode.IsLower(first) && !strings.Contains(name, "."); prose && (name == "" || !timed(result)) {
 		if findFigures(rest) != nil {
 			g.Warnf(l.Number, "left out a line that is not in Go's benchmark format: %s", text)
 		}
@@ -192,13 +169,13 @@ func (g *goParser) result(l textfile.Line, text string) {
 	s := g.stream(l)
 	g.abandon(s)
 	// go test puts a tab after the name and another after the count. With only the first, the benchmark is printing.
-	if result != nil && (timed(result) || strings.Count(rest, "\t") != 1) {
+	if err == nil && (timed(result) || strings.Count(rest, "\t") != 1) {
 		g.sample(s, l, result)
 		return
 	}
 	s.open.name, s.open.line, s.open.problem = strings.Clone(name), l.Number, ""
-	if strings.Contains(rest, "\t") || strings.ContainsAny(rest, "0123456789") || rest != "" && procsSuffix(name) != "" {
-		s.open.problem = cmp.Or(problem, "no iteration count")
+	if strings.Contains(rest, "\t") || strings.ContainsAny(rest, "0123456789") || rest != "" && procs != "" {
+		s.open.problem = cmp.Or(err, errors.New("no iteration count")).Error()
 	}
 	if _, output, ok := strings.Cut(rest, "\t"); ok && !g.complete(s, l, output, 0) {
 		l.Text = output
@@ -217,11 +194,11 @@ func (g *goParser) abandon(s *stream) {
 	s.open.name = ""
 }
 
-func (g *goParser) sample(s *stream, l textfile.Line, result *benchfmt.Result) {
-	name, values := string(result.Name), result.Values
+func (g *goParser) sample(s *stream, l textfile.Line, result results.Line) {
+	name, values := result.Name, result.Figures
 	for _, v := range values {
-		if value, unit := original(v); unit == results.TimeUnit && !isTime(value) {
-			g.Warnf(l.Number, "left out a sample of Benchmark%s, whose time is %v", name, value)
+		if v.Unit == results.TimeUnit && !isTime(v.Value) {
+			g.Warnf(l.Number, "left out a sample of Benchmark%s, whose time is %v", name, v.Value)
 			return
 		}
 	}
@@ -231,7 +208,7 @@ func (g *goParser) sample(s *stream, l textfile.Line, result *benchfmt.Result) {
 	}
 	group := g.group(s)
 	for i, v := range values {
-		switch value, unit := original(v); {
+		switch value, unit := v.Value, v.Unit; {
 		case math.IsNaN(value) || math.IsInf(value, 0):
 			g.Warnf(l.Number, "left out %s of Benchmark%s, which is %v", unit, name, value)
 		case l.Unended && i == len(values)-1 && isCutUnit(unit, group.Case(name)):

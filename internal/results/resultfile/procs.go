@@ -17,20 +17,11 @@ type procsRule struct {
 	doubt  string          // a name that may as well be read the other way
 }
 
-// procsSuffix returns the digits after the hyphen that ends a name, or "".
-func procsSuffix(name string) string {
-	stem := strings.TrimRight(name, "0123456789")
-	if len(stem) < 2 || !strings.HasSuffix(stem, "-") {
-		return ""
-	}
-	return name[len(stem):]
-}
-
 func findProcs(names []string, conf config) procsRule {
 	rule := procsRule{names: map[string]bool{}, values: map[string]bool{}}
 	plain := 0
 	for _, name := range names {
-		if !rule.names[name] && procsSuffix(name) == "" {
+		if _, n := results.CutProcs(name); !rule.names[name] && n == "" {
 			plain++
 		}
 		rule.names[name] = true
@@ -39,8 +30,7 @@ func findProcs(names []string, conf config) procsRule {
 	atOne := plain > 0 || stated == "1"
 	stems, votes, certain := map[string]bool{}, map[string]int{}, stated != ""
 	for name := range rule.names {
-		n := procsSuffix(name)
-		stem := strings.TrimSuffix(name, "-"+n)
+		stem, n := results.CutProcs(name)
 		if n == "" {
 			continue
 		}
@@ -70,10 +60,10 @@ func findProcs(names []string, conf config) procsRule {
 
 // split returns a name without its suffix, and its GOMAXPROCS.
 func (r procsRule) split(name string) (stem, procs string) {
-	n := procsSuffix(name)
+	stem, n := results.CutProcs(name)
 	certain := len(r.names) == 0 || !strings.Contains(name, "/") // only a failure can be unknown to the rule
 	if n == "" || !certain && (!r.values[n] || r.names[name+"-"+n]) {
 		return name, "1"
 	}
-	return name[:len(name)-len(n)-1], n
+	return stem, n
 }

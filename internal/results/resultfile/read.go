@@ -117,7 +117,7 @@ func because(advice string, warnings ...[]string) string {
 // scan reads a file once, and returns its Go results and its JMH results.
 func scan(r io.Reader, name string, cases int) (*collector, *jmh.Import, error) {
 	c := newCollector(name, cases)
-	golang, java := newGoParser(c), jmh.NewParser(name)
+	golang, java := &goParser{collector: c, streams: map[string]*stream{}}, jmh.NewParser(name)
 	err := textfile.Scan(r, &c.Log, func(l textfile.Line) error {
 		c.empty = c.empty && l.Text == ""
 		if golang.figures(l) {

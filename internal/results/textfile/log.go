@@ -3,8 +3,8 @@ package textfile
 import (
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/fencebench/fencebench/internal/plaintext"
 )
 
 const maxWarnings = 1000
@@ -52,31 +52,5 @@ func Printable(s string) string {
 	if len(s) > most {
 		s = strings.ToValidUTF8(s[:most/2]+"…"+s[len(s)-most/2:], "")
 	}
-	return PercentEncode(s, "")
-}
-
-// PercentEncode encodes unprintable and reserved characters as a URL does, so that different strings stay different.
-func PercentEncode(s, reserved string) string {
-	needsCode := func(r rune) bool {
-		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' { // never reserved, and most of any text
-			return false
-		}
-		return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune(reserved, r)
-	}
-	if !strings.ContainsFunc(s, needsCode) {
-		return s
-	}
-	var b strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		if needsCode(r) {
-			for _, c := range []byte(s[:size]) {
-				fmt.Fprintf(&b, "%%%02X", c)
-			}
-		} else {
-			b.WriteString(s[:size])
-		}
-		s = s[size:]
-	}
-	return b.String()
+	return plaintext.Escape(s, "")
 }

@@ -60,7 +60,6 @@ func (t *transcript) Write(p []byte) (int, error) {
 var (
 	factLine = regexp.MustCompile(`^(goos|goarch|pkg|cpu): (.*)`)
 	framing  = regexp.MustCompile(`^(?:=== (RUN) +|--- (FAIL|SKIP): )(Benchmark\S*)`)
-	figures  = regexp.MustCompile(`^(?:-(\d+))? *\t *(\d+)(\t.*)?\s*$`)
 )
 
 func (t *transcript) flush() {
@@ -99,16 +98,20 @@ func (s *section) readSample(line string) bool {
 	if s.name == "" || at < 0 {
 		return false
 	}
-	m := figures.FindStringSubmatch(line[at+len(s.name):])
-	if m == nil {
+	l, err := results.ParseLine(line[at:])
+	name := strings.TrimPrefix(s.name, "Benchmark")
+	stem, suffix := results.CutProcs(l.Name)
+	if l.Name == name {
+		stem, suffix = name, ""
+	}
+	if err != nil || stem != name || !strings.Contains(line[at:], "\t") {
 		return false
 	}
-	procs, _ := strconv.Atoi(m[1])
-	iters, _ := strconv.Atoi(m[2])
-	s.sample = &results.Sample{Case: strings.TrimPrefix(s.name, "Benchmark"), Procs: procs, Iters: iters, Metrics: map[string]float64{}}
-	for fields := strings.Fields(m[3]); len(fields) >= 2; fields = fields[2:] {
-		if value, err := strconv.ParseFloat(fields[0], 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
-			s.sample.Metrics[fields[1]] = value
+	procs, _ := strconv.Atoi(suffix)
+	s.sample = &results.Sample{Case: name, Procs: procs, Iters: l.Iters, Metrics: map[string]float64{}}
+	for _, f := range l.Figures {
+		if !math.IsNaN(f.Value) && !math.IsInf(f.Value, 0) {
+			s.sample.Metrics[f.Unit] = f.Value
 		}
 	}
 	return true
