@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencebench/fencebench/internal/inspect/evidence"
+	"github.com/fencebench/fencebench/internal/inspect/litmus"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/x86"
@@ -24,6 +25,7 @@ import (
 	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/report/disassembly"
 	"github.com/fencebench/fencebench/internal/report/document"
+	"github.com/fencebench/fencebench/internal/report/litmusdoc"
 	"github.com/fencebench/fencebench/internal/results"
 )
 
@@ -84,6 +86,7 @@ func (a *app) asmCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		disassembly.Warn(analysis)
 		return writeWithWarnings(cmd, format.value, disassembly.Document(analysis, a.sharingLesson()), analysis, analysis.Warnings)
 	}
 	return cmd
@@ -109,7 +112,7 @@ func checkContention(analysis *perfasm.Analysis, onOneCPU func() (*perfasm.Analy
 		return
 	}
 	if alone, err := onOneCPU(); err != nil {
-		analysis.Warnings = append(analysis.Warnings, "It is not known whether a cache line is shared, because the run on one CPU gave no profile: "+err.Error())
+		analysis.AloneErr = err
 	} else {
 		analysis.SetContention(alone)
 	}
@@ -230,4 +233,14 @@ func findCase(experiments []lab.Experiment, pattern string) (owner lab.Experimen
 		err = usagef("%q matches %d cases; name one of them:\n  %s", pattern, len(matches), strings.Join(matches, "\n  "))
 	}
 	return owner, found, err
+}
+
+// explain writes the sentences that an evidence file keeps beside its figures.
+func explain(f *evidence.File) {
+	for _, l := range f.Lessons {
+		litmusdoc.Explain(litmus.Report{Litmus: l.Litmus})
+		if l.Profile != nil {
+			disassembly.Warn(l.Profile)
+		}
+	}
 }

@@ -67,6 +67,7 @@ fewest fences that rule its outcome out. With no name, the first four tests run.
 		} else {
 			report, err = litmus.Check(cmd.Context(), tests, *budget)
 		}
+		litmusdoc.Explain(report)
 		return errors.Join(unread, err, writeLitmus(cmd, format.value, report))
 	}
 	return cmd

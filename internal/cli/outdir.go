@@ -87,6 +87,7 @@ func collect(ctx context.Context, into *evidence.File, selected []lab.Experiment
 	into.Collect(ctx, selected, run, func(n, of int, what string) {
 		fmt.Fprintf(progress, "evidence %d of %d: %s\n", n, of, what)
 	})
+	explain(into)
 	if before == nil && ctx.Err() != nil {
 		return errors.New("interrupted while collecting evidence; the timings are whole, and the page says what it lacks")
 	}

@@ -2,7 +2,10 @@ package meter
 
 import (
 	"runtime"
+	"slices"
 	"time"
+
+	"github.com/fencebench/fencebench/internal/core/affinity"
 )
 
 // Slices is the number of clean slices that gives a median within a few parts in a thousand.
@@ -92,7 +95,10 @@ func (w *waiter) note(p probe) {
 	if now := time.Now(); p.free() || w.since.IsZero() {
 		w.since = now
 	} else if now.Sub(w.since) > patience {
-		moveThread()
+		if all := affinity.Allowed(); len(all) > 1 {
+			affinity.Set(all[(slices.Index(all, affinity.Current())+1)%len(all)])
+			affinity.Set(all...)
+		}
 		w.since = time.Now()
 	}
 }

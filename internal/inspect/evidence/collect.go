@@ -68,8 +68,9 @@ func (l *Lesson) steps(e lab.Experiment, run *results.Run) []step {
 		}})
 	}
 	if e.Litmus != nil {
-		steps = append(steps, step{l, "litmus count of " + strings.Join(e.Litmus, " and "), litmusTime, func(ctx context.Context, budget time.Duration) (err error) {
-			l.Litmus, err = litmus.Run(ctx, e.Litmus, budget)
+		steps = append(steps, step{l, "litmus count of " + strings.Join(e.Litmus, " and "), litmusTime, func(ctx context.Context, budget time.Duration) error {
+			report, err := litmus.Check(ctx, slices.DeleteFunc(litmus.Tests(), func(t litmus.Test) bool { return !slices.Contains(e.Litmus, t.Name) }), budget)
+			l.Litmus = report.Litmus
 			return err
 		}})
 	}

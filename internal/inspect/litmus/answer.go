@@ -28,8 +28,11 @@ type Answer struct {
 	// fails. It is empty if there are none, and nil if no fences can.
 	Cure     []Fence    `json:"cure,omitzero"`
 	Trace    *tso.Trace `json:"trace,omitempty"`
-	Warnings []string   `json:"warnings,omitempty"`
+	Warnings []string   `json:"warnings,omitempty"` // package litmusdoc writes them
 	Counts
+
+	StandIn string            `json:"-"` // the program that was asked in place of a test in Go
+	Unused  []program.Mention `json:"-"`
 
 	program *program.Program
 	allowed []tso.Outcome // in the order of Outcomes
@@ -58,11 +61,10 @@ func answer(t Test) (a Answer, err error) {
 	p := t.program
 	a = Answer{
 		File: t.File, Name: t.Name, Question: t.Question, Threads: p.Code(), Initial: p.Initial(),
-		Quantifier: p.Condition.Quantifier, Proposition: p.Condition.Proposition, Warnings: p.Warnings, program: p,
+		Quantifier: p.Condition.Quantifier, Proposition: p.Condition.Proposition, Unused: p.Unused, program: p,
 	}
 	if t.InGo() {
-		a.Warnings = []string{fmt.Sprintf("%s is a test in Go. The model knows nothing of the compiler, so it answers for the program %s, "+
-			"which asks the same of the CPU alone.", t.Name, p.Name)}
+		a.StandIn = p.Name
 	}
 	model := tso.New(p)
 	if a.allowed, err = model.Outcomes(); err != nil {
@@ -79,7 +81,7 @@ func answer(t Test) (a Answer, err error) {
 		if outcome.Holds {
 			holding = append(holding, o)
 		}
-		if a.unwanted(outcome) {
+		if a.Unwanted(outcome) {
 			unwanted = append(unwanted, o)
 		}
 	}
@@ -116,7 +118,8 @@ func (a *Answer) outcome(s program.State, class Class) Outcome {
 	return Outcome{Registers: a.program.Format(s), Class: class, Holds: a.program.Condition.Holds(s)}
 }
 
-func (a *Answer) unwanted(o Outcome) bool { return o.Holds != (a.Quantifier == program.ForAll) }
+// Unwanted reports whether the proposition holds in the outcome or, after forall, fails.
+func (a *Answer) Unwanted(o Outcome) bool { return o.Holds != (a.Quantifier == program.ForAll) }
 
 // worthTracing prefers an outcome that the test asks about, and among those one that needs a store buffer.
 func worthTracing(unwanted, all []tso.Outcome) (tso.Outcome, bool) {
@@ -181,27 +184,7 @@ func (a *Answer) judge(seen *tally) {
 		}
 		a.Outcomes[i].Count = s.count
 	}
-	var unwanted uint64
-	for _, o := range a.Outcomes {
-		if a.unwanted(o) {
-			unwanted += o.Count
-		}
-	}
-	event := "The proposition held"
-	if a.Quantifier == program.ForAll {
-		event = "The proposition failed"
-	}
-	switch {
-	case a.Failed():
-		o := a.Outcomes[a.States]
-		a.Conclusion = a.share(o.Registers, o.Count) + ", which x86-TSO forbids: the CPU or an emulator has broken the ordering."
-	case unwanted > 0:
-		a.Conclusion = a.share(event, unwanted) + "."
-	case seen.overlapped < minOverlap:
-		a.CannotTell = tooLittleOverlap(seen)
-	case slices.ContainsFunc(a.Outcomes, a.unwanted):
-		a.Conclusion = a.share(event, 0) + ", though x86-TSO allows it to."
-	default:
-		a.Conclusion = a.share(event, 0) + ", as x86-TSO requires."
+	if !a.Failed() && !slices.ContainsFunc(a.Outcomes, func(o Outcome) bool { return o.Count > 0 && a.Unwanted(o) }) {
+		a.CannotTell = seen.tooLittleOverlap()
 	}
 }

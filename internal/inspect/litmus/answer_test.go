@@ -79,11 +79,11 @@ func TestTraceIsShortestAndShowsTheBuffers(t *testing.T) {
 	steps := must(answer(must(Named("r")))).Trace.Steps
 	var got []string
 	for _, s := range steps {
-		got = append(got, fmt.Sprint(s.Action, " ", s.Threads[0].Buffer, s.Threads[1].Buffer, s.Memory))
+		got = append(got, fmt.Sprint(s.Thread, s.Event, s.Operands, s.Threads[0].Buffer, s.Threads[1].Buffer, s.Memory))
 	}
 	// Four instructions, and three stores that have to reach memory before y is known.
 	all := strings.Join(got, "\n")
-	if len(steps) != 1+4+3 || !strings.Contains(all, "P1 loads x=0 from memory into rax") || got[7] != "y=2 leaves P1's buffer for memory [] [] [x=1 y=2]" {
+	if len(steps) != 1+4+3 || !strings.Contains(all, fmt.Sprint(1, tso.Load, " [x=0 rax]")) || got[7] != fmt.Sprint(1, tso.Drain, " [y=2 ] [] [] [x=1 y=2]") {
 		t.Errorf("the trace is\n%s", all)
 	}
 }
@@ -103,12 +103,12 @@ func TestTooManyStatesAreRefused(t *testing.T) {
 func TestAStateOutsideTheModelFails(t *testing.T) {
 	a, seen := must(answer(must(Named("dekker-two-fences")))), &tally{trials: 9, overlapped: minOverlap}
 	seen.entry(program.State{0, 1}).count = 8
-	if a.judge(seen); a.Failed() || !strings.Contains(a.Conclusion, "as x86-TSO requires") {
-		t.Errorf("an allowed state gave %q", a.Conclusion)
+	if a.judge(seen); a.Failed() || a.CannotTell != "" {
+		t.Errorf("an allowed state gave %+v", a.Counts)
 	}
 	seen.entry(program.State{0, 0}).count = 1
-	if a.judge(seen); !a.Failed() || !strings.Contains(a.Conclusion, "0:rax=0 1:rax=0 in 1 of 9 trials, which x86-TSO forbids") {
-		t.Errorf("a forbidden state gave %q", a.Conclusion)
+	if a.judge(seen); !a.Failed() || a.Outcomes[a.States] != (Outcome{"0:rax=0 1:rax=0", 1, Forbidden, true}) {
+		t.Errorf("a forbidden state gave %+v", a.Counts)
 	}
 }
 
@@ -138,8 +138,8 @@ func TestPublishedTests(t *testing.T) {
 	for _, line := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		file, want, _ := strings.Cut(line, "\t")
 		a, err := answerText(string(must(os.ReadFile(filepath.Join(dir, file)))))
-		if got := fmt.Sprintf("%s\t%d", a.Observation, a.States); err != nil || got != want || a.Warnings != nil {
-			t.Errorf("%s: got %q, %q, %v; want %q", file, got, a.Warnings, err, want)
+		if got := fmt.Sprintf("%s\t%d", a.Observation, a.States); err != nil || got != want || a.Unused != nil {
+			t.Errorf("%s: got %q, %v, %v; want %q", file, got, a.Unused, err, want)
 		}
 	}
 }

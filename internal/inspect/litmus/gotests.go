@@ -23,7 +23,6 @@ type goTest struct {
 	code           [2][]string // the threads as the reader sees them, in the volatile pairing
 	reordered      outcome     // the one outcome that no interleaving gives
 	x86Reorders    bool        // whether the CPU gives it unless the stores are volatile
-	cause          string      // what has happened when it is seen on x86
 	classic        string      // the program that asks the same of the CPU alone
 	fenced         bool        // whether FullFence rules the outcome out in every pairing
 }
@@ -37,21 +36,18 @@ var goTests = []goTest{{
 	classic:     "sb",
 	reordered:   registers(0, 0),
 	x86Reorders: true,
-	cause:       "a load ran while the store before it was still in the store buffer",
 }, {
 	name:      "message-passing",
 	question:  "Can a reader see the flag, yet miss the data that was stored before it?",
 	code:      [2][]string{publishCode, {"r0 = flag.Load()", "r1 = data.Load()"}},
 	classic:   "mp",
 	reordered: registers(1, 0),
-	cause:     "x86 keeps this order, so the compiler changed it",
 }, {
 	name:      "load-buffering",
 	question:  "Can a store overtake an earlier load, so that each thread sees the other's later store?",
 	code:      [2][]string{{"r0 = x.Load()", "y.Store(1)"}, {"r1 = y.Load()", "x.Store(1)"}},
 	classic:   "lb",
 	reordered: registers(1, 1),
-	cause:     "x86 keeps this order, so the compiler changed it",
 }, {
 	name:     "stale-read",
 	question: "Can a reader that has looked at the data before see the flag, look again, and still miss it?",
@@ -62,7 +58,6 @@ var goTests = []goTest{{
 	}},
 	classic:   "mp",
 	reordered: registers(1, 0),
-	cause:     "the compiler reused the first load of data in place of the second",
 }, {
 	name:     "store-buffering-fenced",
 	question: "Can each thread still miss the other's store when FullFence stands between its store and its load?",

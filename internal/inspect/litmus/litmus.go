@@ -21,23 +21,6 @@ type Report struct {
 	Costs    *Costs   `json:"costs,omitempty"`
 }
 
-// Run runs the named tests in Go, as [Check] does. The error is an [UnknownTestError] or that of ctx.
-func Run(ctx context.Context, names []string, budget time.Duration) ([]Result, error) {
-	var tests []Test
-	for _, name := range names {
-		t, err := Named(name)
-		if err != nil {
-			return nil, err
-		}
-		if !t.InGo() {
-			return nil, fmt.Errorf("%s is a .litmus program, and not a test in Go", name)
-		}
-		tests = append(tests, t)
-	}
-	report, err := Check(ctx, tests, budget)
-	return report.Litmus, err
-}
-
 // Model returns the model's answer for each test, and runs nothing. A test that is over a limit is
 // left out and named in the error.
 func Model(tests []Test) (Report, error) {
@@ -66,10 +49,10 @@ func (m machine) check(ctx context.Context, tests []Test, budget time.Duration) 
 	for _, t := range distinct(tests) {
 		for i := 0; t.InGo() && i < len(pairings); i++ {
 			p, at := pairings[i], len(report.Litmus)
-			report.Litmus = append(report.Litmus, Result{Test: t.Name, Question: t.Question, Pairing: p.name, Threads: t.inGo.codeFor(p)})
+			report.Litmus = append(report.Litmus, Result{Test: t.Name, Question: t.Question, Pairing: p.name, Threads: t.inGo.codeFor(p), Arch: m.arch})
 			if report.Litmus[at].CannotTell = m.obstacle(p); report.Litmus[at].CannotTell == "" {
 				runs = append(runs, func(deadline time.Time) {
-					report.Litmus[at].Counts = t.inGo.judge(p, m, t.inGo.race(p).run(ctx, deadline))
+					report.Litmus[at].Counts = t.inGo.judge(p, t.inGo.race(p).run(ctx, deadline))
 				})
 			}
 		}

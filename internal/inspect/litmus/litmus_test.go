@@ -158,27 +158,20 @@ func TestClasses(t *testing.T) {
 }
 
 func TestJudge(t *testing.T) {
-	arm := machine{arch: "arm64", cpus: 2}
-	none, some := tallyOf(50_000, 0, 20_000, 30_000), tallyOf(50_000, 1234, 20_000, 30_000)
 	for _, tc := range []struct {
-		p                      pairing
-		m                      machine
-		seen                   *tally
-		conclusion, cannotTell string
-		failed                 bool
+		p          pairing
+		seen       *tally
+		cannotTell string
+		failed     bool
 	}{
-		{release, capable, some, "r0=0 r1=0 in 1,234 of 51,234 trials: a load ran while", "", false},
-		{release, capable, none, "in none of 50,000 trials, though nothing rules it out", "", false},
-		{volatile, capable, none, "sequential consistency forbids it", "", false},
-		{volatile, capable, some, "which is forbidden", "", true},
-		{volatile, capable, tallyOf(0, 1234), "which is forbidden", "", true},
-		{volatile, capable, tallyOf(12, 0, 20_000), "", "in only 12 trials", false},
-		{volatile, capable, tallyOf(0), "", "in only 0 trials", false},
-		{plain, arm, some, "arm64 is not x86", "", false},
+		{release, tallyOf(50_000, 1234, 20_000, 30_000), "", false},
+		{volatile, tallyOf(50_000, 0, 20_000, 30_000), "", false},
+		{volatile, tallyOf(0, 1234), "", true},
+		{volatile, tallyOf(12, 0, 20_000), "in only 12 trials", false},
+		{volatile, tallyOf(0), "in only 0 trials", false},
 	} {
-		r := find("store-buffering").judge(tc.p, tc.m, tc.seen)
-		if !strings.Contains(r.Conclusion, tc.conclusion) || !strings.Contains(r.CannotTell, tc.cannotTell) ||
-			(r.Conclusion == "") != (tc.conclusion == "") || (r.CannotTell == "") != (tc.cannotTell == "") || r.Failed() != tc.failed {
+		r := find("store-buffering").judge(tc.p, tc.seen)
+		if !strings.Contains(r.CannotTell, tc.cannotTell) || (r.CannotTell == "") != (tc.cannotTell == "") || r.Failed() != tc.failed {
 			t.Errorf("%+v gave %+v", tc, r)
 		}
 	}
@@ -205,7 +198,8 @@ func TestPairingsThatCannotRunSayWhy(t *testing.T) {
 
 func TestRunKeepsToItsBudgetAndOrder(t *testing.T) {
 	start := time.Now()
-	results, err := Run(t.Context(), []string{"stale-read", "store-buffering", "stale-read"}, 80*time.Millisecond)
+	report, err := Check(t.Context(), []Test{must(Named("stale-read")), must(Named("store-buffering")), must(Named("stale-read"))}, 80*time.Millisecond)
+	results := report.Litmus
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -218,7 +212,7 @@ func TestRunKeepsToItsBudgetAndOrder(t *testing.T) {
 }
 
 func TestRunErrors(t *testing.T) {
-	if _, err := Run(t.Context(), []string{"store-buffering", "peterson"}, time.Hour); !errors.As(err, new(UnknownTestError)) {
+	if _, err := Named("peterson"); !errors.As(err, new(UnknownTestError)) {
 		t.Errorf("an unknown name gave %v", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)

@@ -18,8 +18,6 @@ func thisMachine() machine {
 	return machine{runtime.GOARCH, min(runtime.NumCPU(), runtime.GOMAXPROCS(0)), varhandle.NativeRelease(), raceEnabled}
 }
 
-func (m machine) x86() bool { return m.arch == "amd64" || m.arch == "386" }
-
 // tooFewCPUs says why so many threads cannot run at once, or "" if they can.
 func (m machine) tooFewCPUs(threads int) string {
 	switch {

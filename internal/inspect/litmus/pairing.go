@@ -1,7 +1,6 @@
 package litmus
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/core/access"
@@ -67,30 +66,13 @@ func (t *goTest) class(p pairing, o outcome) Class {
 	return Forbidden
 }
 
-func (t *goTest) judge(p pairing, m machine, seen *tally) Counts {
+func (t *goTest) judge(p pairing, seen *tally) Counts {
 	c := Counts{Trials: seen.trials}
 	for o := range outcome(4) {
 		c.Outcomes = append(c.Outcomes, Outcome{Registers: o.String(), Count: seen.entry(program.State{uint64(o)}).count, Class: t.class(p, o)})
 	}
-	o := c.Outcomes[t.reordered]
-	share := c.share(o.Registers, o.Count)
-	switch {
-	case o.Count > 0 && o.Class == Forbidden:
-		c.Conclusion = share + ", which is forbidden: the compiler, the CPU or an emulator has broken the ordering."
-	case o.Count > 0 && !m.x86():
-		c.Conclusion = fmt.Sprintf("%s: the compiler reordered, or this CPU did (%s is not x86).", share, m.arch)
-	case o.Count > 0:
-		c.Conclusion = share + ": " + t.cause + "."
-	case seen.overlapped < minOverlap:
-		c.CannotTell = tooLittleOverlap(seen)
-	case o.Class == Interesting:
-		c.Conclusion = share + ", though nothing rules it out."
-	case t.fenced:
-		c.Conclusion = share + ": the fence forbids it."
-	case p == volatile:
-		c.Conclusion = share + ": sequential consistency forbids it."
-	default:
-		c.Conclusion = share + ": x86 forbids it, and the compiler is held back."
+	if c.Outcomes[t.reordered].Count == 0 {
+		c.CannotTell = seen.tooLittleOverlap()
 	}
 	return c
 }

@@ -3,9 +3,6 @@ package litmus
 import (
 	"fmt"
 	"slices"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 )
 
 // A Result is one test in Go, in one pairing of store and load. It is saved as JSON and explains
@@ -16,6 +13,7 @@ type Result struct {
 	Pairing  string `json:"pairing"` // plain, opaque, release/acquire or volatile
 	// Threads holds each thread's statements. Cells and registers start at zero.
 	Threads [2][]string `json:"threads"`
+	Arch    string      `json:"-"` // the GOARCH that ran it
 	Counts
 }
 
@@ -23,7 +21,7 @@ type Result struct {
 type Counts struct {
 	Trials   uint64    `json:"trials"`
 	Outcomes []Outcome `json:"outcomes,omitempty"`
-	// Exactly one of Conclusion and CannotTell is set, unless only the model was asked.
+	// Package litmusdoc writes Conclusion, for a test that ran and has no CannotTell.
 	Conclusion string `json:"conclusion,omitempty"`
 	CannotTell string `json:"cannot_tell,omitempty"` // the reason, with the remedy
 }
@@ -53,19 +51,13 @@ func (c Counts) Failed() bool {
 	return slices.ContainsFunc(c.Outcomes, func(o Outcome) bool { return o.Class == Forbidden && o.Count > 0 })
 }
 
-// share says in how many trials something happened.
-func (c Counts) share(what string, count uint64) string {
-	if count == 0 {
-		return fmt.Sprintf("%s in none of %s trials", what, grouped(c.Trials))
-	}
-	return fmt.Sprintf("%s in %s of %s trials", what, grouped(count), grouped(c.Trials))
-}
-
 // minOverlap is the fewest trials with all threads running that make a count of zero worth reporting.
 const minOverlap = 10_000
 
-func tooLittleOverlap(seen *tally) string {
-	return fmt.Sprintf("the threads ran at the same time in only %s trials; free a CPU for each or allow more time", grouped(seen.overlapped))
+// tooLittleOverlap says why a count of zero would mean nothing, or returns "".
+func (t *tally) tooLittleOverlap() string {
+	if t.overlapped >= minOverlap {
+		return ""
+	}
+	return fmt.Sprintf("the threads ran at the same time in only %d trials; free a CPU for each or allow more time", t.overlapped)
 }
-
-func grouped(n uint64) string { return message.NewPrinter(language.BritishEnglish).Sprint(n) }

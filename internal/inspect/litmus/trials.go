@@ -10,6 +10,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/fencebench/fencebench/internal/core/affinity"
 	"github.com/fencebench/fencebench/internal/inspect/litmus/native"
 	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
 )
@@ -99,7 +100,11 @@ func (r race) run(ctx context.Context, deadline time.Time) *tally {
 		wg.Go(func() {
 			runtime.LockOSThread()
 			defer runtime.UnlockOSThread()
-			defer keepApart(me, len(r.threads))()
+			// On a busy machine the kernel would put two threads that wait for each other on one CPU, and
+			// keep them there. If it refuses to part them, the count of overlapping trials shows it.
+			all := affinity.Allowed()
+			affinity.Set(all[me*len(all)/len(r.threads) : (me+1)*len(all)/len(r.threads)]...)
+			defer affinity.Set(all...)
 			delays, owners := rand.New(rand.NewPCG(1, uint64(me))), rand.New(rand.NewPCG(2, 0))
 			for a.runBatch(me, delays, owners) && !a.expired() { //nolint:revive // the condition does the work
 			}

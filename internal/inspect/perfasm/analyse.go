@@ -3,9 +3,7 @@ package perfasm
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"time"
@@ -19,8 +17,6 @@ import (
 const (
 	// DefaultThreshold is the percentage of samples that a region needs to be shown.
 	DefaultThreshold = 5
-	// With enoughSamples, a share is within five points of the truth 95% of the time.
-	enoughSamples = 400
 	// BusyPercent is the share of samples from which a goroutine counts as one side of the work.
 	BusyPercent = 10
 )
@@ -60,7 +56,7 @@ func Analyse(b *disasm.Binary, p *profile.Profile, opts Options) (*Analysis, err
 		name := m.function(leaf)
 		functions[name] += n
 		goroutines[goroutine] += n
-		if addr := m.address(leaf); addr != 0 && standIns[name] == "" {
+		if addr := m.address(leaf); addr != 0 && !standIns.MatchString(name) {
 			if hits[addr] == nil {
 				hits[addr] = tally{}
 			}
@@ -73,10 +69,7 @@ func Analyse(b *disasm.Binary, p *profile.Profile, opts Options) (*Analysis, err
 	a.Functions = a.ranked(functions)
 	a.Goroutines = slices.DeleteFunc(a.ranked(goroutines), func(g Function) bool { return g.Name == "" || g.Percent < BusyPercent })
 	a.addCode(b, sampledFuncs(b, hits))
-	a.warn(functions)
-	if !b.HasInlining() {
-		a.warnf("The inlining tables of %s could not be read, so the disassembly has no inlining chains.", b.GoVersion)
-	}
+	a.NoInlining = !b.HasInlining()
 	return a, nil
 }
 
@@ -127,33 +120,5 @@ func startFunction(s *profile.Sample) string {
 	return ""
 }
 
-// standIns are functions that never run. The runtime names them in samples that it cannot place.
-var standIns = map[string]string{
-	"runtime._System":                "fell where the runtime could not read the stack",
-	"runtime._GC":                    "fell where the runtime could not read the stack",
-	"runtime._ExternalCode":          "fell in code that is not Go",
-	"runtime._LostExternalCode":      "fell in code that is not Go",
-	"runtime._VDSO":                  "fell in the kernel's vDSO",
-	"runtime/pprof.lostProfileEvent": "were lost because the profiler fell behind",
-}
-
-func (a *Analysis) warn(functions tally) {
-	if a.Samples < enoughSamples {
-		margin := min(100, 98/math.Sqrt(float64(a.Samples))) // the widest 95% interval of a proportion
-		a.warnf("Too few samples (%d): a share may be off by %.0f points. Profile for longer, or on a less busy machine, to get %d or more.",
-			a.Samples, math.Ceil(margin), enoughSamples)
-	}
-	reasons := tally{"fell in C code, which Go's profiler charges to runtime.cgocall": functions["runtime.cgocall"]}
-	for name, why := range standIns {
-		reasons[why] += functions[name]
-	}
-	for _, r := range a.ranked(reasons) {
-		if r.Percent >= 2 {
-			a.warnf("%.0f%% of samples %s, so their instructions are not known.", r.Percent, r.Name)
-		}
-	}
-}
-
-func (a *Analysis) warnf(format string, args ...any) {
-	a.Warnings = append(a.Warnings, fmt.Sprintf(format, args...))
-}
+// standIns matches functions that never run. The runtime names them in samples that it cannot place.
+var standIns = regexp.MustCompile(`^runtime\._[A-Z]|^runtime/pprof\.lostProfileEvent$`)

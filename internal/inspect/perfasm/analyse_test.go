@@ -52,7 +52,9 @@ func analyseHits(t *testing.T, opts perfasm.Options, hits ...hit) *perfasm.Analy
 		}
 		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{l}, Value: []int64{h.samples}})
 	}
-	return must(perfasm.Analyse(asmtest.Binary(t), p, opts))
+	a := must(perfasm.Analyse(asmtest.Binary(t), p, opts))
+	disassembly.Warn(a)
+	return a
 }
 
 func brief(a *perfasm.Analysis) string { return disassembly.Brief(a, disassembly.Cost{}).Text(false) }

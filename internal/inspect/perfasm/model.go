@@ -41,7 +41,11 @@ type Analysis struct {
 	Regions []Region `json:"regions"`
 	// Functions divides all samples by innermost function, as go tool pprof -top does.
 	Functions []Function `json:"functions"`
-	Warnings  []string   `json:"warnings,omitempty"`
+	Warnings  []string   `json:"warnings,omitempty"` // package disassembly writes them
+
+	Untimed    float64 `json:"-"` // the part of Seconds for which the benchmark's timer was off
+	NoInlining bool    `json:"-"` // the binary's inlining tables could not be read
+	AloneErr   error   `json:"-"` // why there was no profile on one CPU
 }
 
 // A Share is a number of samples, and the same as a percentage of all.

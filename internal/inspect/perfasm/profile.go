@@ -59,7 +59,7 @@ func Profile(ctx context.Context, turn Turn, d time.Duration, opts Options) (*An
 		return nil, err
 	}
 	a.SetCost(float64(s.timed)/float64(s.ops), float64(s.cpu)/float64(s.elapsed))
-	a.warnOfSetUp(s.timed)
+	a.Untimed = 1 - s.timed.Seconds()/a.Seconds
 	return a, nil
 }
 
@@ -80,14 +80,8 @@ func AnalyseBenchmark(b *disasm.Binary, p *profile.Profile, timed time.Duration,
 	}
 	a.SetCost(float64(timed)/float64(ops), float64(a.Samples*p.Period)/float64(timed))
 	const stopping = 200 * time.Millisecond // package pprof counts the wait for its writer
-	a.warnOfSetUp(timed + probing + stopping)
+	a.Untimed = 1 - (timed+probing+stopping).Seconds()/a.Seconds
 	return a, nil
-}
-
-func (a *Analysis) warnOfSetUp(timed time.Duration) {
-	if untimed := 1 - timed.Seconds()/a.Seconds; untimed > 0.1 {
-		a.warnf("The benchmark's timer was off for %.0f%% of the profile, so that much may be set-up. Profile for longer.", 100*untimed)
-	}
 }
 
 // A session holds the length of a turn, and the totals of its last run.

@@ -75,7 +75,7 @@ func TestProfileTakesItsCostFromTheTurnsAndWarnsOfSetUp(t *testing.T) {
 		setUpFor(100 * time.Millisecond)
 		return time.Duration(n) * 25 * time.Millisecond
 	}, 300*time.Millisecond, perfasm.Options{}))
-	if a.NanosPerOp != 25e6 || !strings.Contains(strings.Join(a.Warnings, ""), "may be set-up") {
+	if disassembly.Warn(a); a.NanosPerOp != 25e6 || !strings.Contains(strings.Join(a.Warnings, ""), "may be set-up") {
 		t.Errorf("an operation takes %v ns, and the warnings are %q", a.NanosPerOp, a.Warnings)
 	}
 }

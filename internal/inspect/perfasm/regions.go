@@ -148,7 +148,6 @@ func (a *Analysis) addCode(b *disasm.Binary, funcs []*sampledFunc) {
 
 	a.Regions = []Region{}
 	if len(spans) == 0 {
-		a.warnf("No sample fell in code that the binary names, so there is nothing to list.")
 		return
 	}
 	needed := map[int]bool{0: true}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/fencebench/fencebench/internal/core/affinity"
 )
 
 // Waited returns how long this process's threads have been ready to run but without a CPU.
@@ -23,22 +23,10 @@ func Waited() time.Duration {
 	return total
 }
 
-// allowedCPUs returns the numbers of the CPUs that this process may run on.
-func allowedCPUs() (cpus []int) {
-	var set unix.CPUSet
-	_ = unix.SchedGetaffinity(0, &set) // a failure leaves the set empty
-	for cpu := 0; len(cpus) < set.Count(); cpu++ {
-		if set.IsSet(cpu) {
-			cpus = append(cpus, cpu)
-		}
-	}
-	return cpus
-}
-
 // Idle returns the time that the CPUs open to this process have spent idle, and whether the system tells.
 func Idle() (total time.Duration, known bool) {
 	const tick = 10 * time.Millisecond // USER_HZ
-	allowed := allowedCPUs()
+	allowed := affinity.Allowed()
 	_, perCPU, _ := strings.Cut(setting("proc/stat"), "\n") // the first line is their sum
 	for line := range strings.Lines(perCPU) {
 		var cpu int

@@ -7,7 +7,5 @@ import "time"
 // Waited is zero, because this system does not tell how long threads wait for a CPU.
 func Waited() time.Duration { return 0 }
 
-func allowedCPUs() []int { return nil }
-
 // Idle is not known on this system.
 func Idle() (total time.Duration, known bool) { return 0, false }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"github.com/fencebench/fencebench/internal/core/affinity"
 	"github.com/fencebench/fencebench/internal/core/meter"
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/varhandle"
@@ -31,7 +32,7 @@ func Warnings(experiments []lab.Experiment) []string {
 	warnIf(meter.Unavailable() != "", "Cycles are not counted, so every figure is a time: "+meter.Unavailable()+".")
 	warnIf(cpuid.CPU.VM(), "This is a virtual machine. Figures in nanoseconds, and those of two threads above all, follow "+
 		"its neighbours and the placement of its CPUs. Use more --rounds, or bare metal.")
-	warnIf(shareACore(root, allowedCPUs()), "Some of these CPUs are hardware threads of one core, and "+
+	warnIf(shareACore(root, affinity.Allowed()), "Some of these CPUs are hardware threads of one core, and "+
 		"share its caches. Give the process one thread of each core, for example with taskset.")
 	allowed := quota(root)
 	warnIf(allowed < float64(runtime.GOMAXPROCS(0)), fmt.Sprintf("A CPU quota allows this process the time of %.3g CPUs, and it runs "+

@@ -14,13 +14,14 @@ type run struct {
 	litmus.Counts
 }
 
+var numbers = message.NewPrinter(language.BritishEnglish)
+
 var tones = map[litmus.Class]document.Tone{litmus.Interesting: document.Unsure, litmus.Forbidden: document.Bad}
 
 // countTable has a row for each outcome and a column for each run. A run of no trials shows only classes.
 func countTable(runs ...run) document.Table {
 	t := document.NewTable("Outcome")
 	rows := map[string]int{}
-	numbers := message.NewPrinter(language.BritishEnglish)
 	for i, r := range runs {
 		t.Columns = append(t.Columns, document.Column{Title: r.title, Numeric: r.Trials > 0})
 		for _, o := range r.Outcomes {

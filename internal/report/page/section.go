@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/fencebench/fencebench/internal/inspect/evidence"
-	"github.com/fencebench/fencebench/internal/inspect/litmus"
 	"github.com/fencebench/fencebench/internal/inspect/litmus/tso"
 	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/report"
@@ -182,7 +181,7 @@ func (s *section) introduceTests(shown map[string]bool) {
 	s.Repeats = true
 	for _, name := range s.Definition.Litmus {
 		if name == "store-buffering" && !shown[name] {
-			s.Trace = &trace{Trace: litmus.StoreBufferingTrace()}
+			s.Trace = &trace{Trace: litmusdoc.StoreBufferingTrace()}
 			s.Trace.Table.Table(litmusdoc.TraceTable(s.Trace.Trace))
 		}
 		s.Repeats, shown[name] = s.Repeats && shown[name], true

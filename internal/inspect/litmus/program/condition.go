@@ -2,7 +2,6 @@ package program
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -87,7 +86,7 @@ func (p *parser) observe() (View, func(State) uint64) {
 	v := p.location()
 	if v.Index == known {
 		p.settleSize(v.Index)
-		p.Warnings = append(p.Warnings, fmt.Sprintf("Line %d names %s, which the test neither declares nor uses, so it is always 0.", line, v.Name))
+		p.Unused = append(p.Unused, Mention{line, v.Name})
 	}
 	v.Size, v.Unsigned = min(v.Size, p.Variables[v.Index].Size), p.Variables[v.Index].Unsigned
 	i := slices.IndexFunc(p.Observed, func(o View) bool { return o.Index == v.Index && o.Size == v.Size })

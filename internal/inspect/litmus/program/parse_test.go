@@ -28,7 +28,7 @@ func brief(t *testing.T, text string) string {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
-	return strings.ToLower(fmt.Sprint(p.Name, p.Code(), p.Initial(), p.Condition.Quantifier, p.Condition.Proposition, p.Warnings))
+	return strings.ToLower(fmt.Sprint(p.Name, p.Code(), p.Initial(), p.Condition.Quantifier, p.Condition.Proposition, p.Unused))
 }
 
 func TestSpellingsOfOneTest(t *testing.T) {

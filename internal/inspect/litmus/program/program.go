@@ -28,7 +28,13 @@ type Program struct {
 	// Observed holds what the condition and the locations line name: registers by thread, then cells.
 	Observed  []View
 	Condition Condition
-	Warnings  []string
+	Unused    []Mention // what only the condition names, and so is always 0
+}
+
+// A Mention is a variable's name on a line of the file.
+type Mention struct {
+	Line int
+	Name string
 }
 
 // Memory is the thread of a variable that is a cell.

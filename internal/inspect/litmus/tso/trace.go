@@ -1,7 +1,6 @@
 package tso
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
@@ -18,10 +17,28 @@ type Trace struct {
 type Step struct {
 	Thread      int           `json:"thread"`      // -1 at the start
 	Instruction int           `json:"instruction"` // -1 at the start, and when a store leaves the buffer
-	Action      string        `json:"action"`
+	Action      string        `json:"action"`      // package litmusdoc writes it, from Event and Operands
+	Event       Event         `json:"-"`
+	Operands    [2]string     `json:"-"`
 	Threads     []ThreadState `json:"threads"`
 	Memory      []string      `json:"memory"` // "x=0"
 }
+
+// An Event is what a step does.
+type Event int
+
+// The events, with their operands.
+const (
+	Start Event = iota
+	Drain       // the store
+	Fence
+	Exchange // the cell before and after
+	Store    // the cell after
+	Buffer   // the store
+	Set      // the register after
+	Load     // the cell's value, and the register's name
+	Forward  // as Load, but from the thread's own buffer
+)
 
 // A ThreadState is one thread's part of the machine.
 type ThreadState struct {
@@ -47,7 +64,7 @@ func (m *Model) Trace(o Outcome) (Trace, error) {
 		moves = append(moves, n.move)
 	}
 	s := m.start()
-	trace := Trace{Outcome: m.Format(o.State), Code: m.Code(), Steps: []Step{m.snapshot(s, -1, -1, "start")}}
+	trace := Trace{Outcome: m.Format(o.State), Code: m.Code(), Steps: []Step{m.snapshot(s, -1, -1)}}
 	for _, mv := range slices.Backward(moves) {
 		before := slices.Clone(s)
 		m.apply(s, mv)
@@ -55,36 +72,37 @@ func (m *Model) Trace(o Outcome) (Trace, error) {
 		if mv.drain {
 			instruction = -1
 		}
-		trace.Steps = append(trace.Steps, m.snapshot(s, mv.thread, instruction, m.action(before, s, mv)))
+		step := m.snapshot(s, mv.thread, instruction)
+		step.Event, step.Operands = m.event(before, s, mv)
+		trace.Steps = append(trace.Steps, step)
 	}
 	return trace, nil
 }
 
-func (m *machine) action(before, after state, mv move) string {
+func (m *machine) event(before, after state, mv move) (Event, [2]string) {
 	t := mv.thread
 	oldest, next := m.buffer(before, t)
 	if mv.drain {
-		return fmt.Sprintf("%s leaves P%d's buffer for memory", m.buffered(before, t, oldest), t)
+		return Drain, [2]string{m.buffered(before, t, oldest)}
 	}
 	in := m.threads[t].code[next]
 	switch {
 	case in.Op == program.Mfence:
-		return fmt.Sprintf("P%d passes its fence, with its buffer empty", t)
+		return Fence, [2]string{}
 	case in.Locked():
-		return fmt.Sprintf("P%d reads %s and writes %s in one step", t, m.value(before, in.Dst.Index), m.value(after, in.Dst.Index))
+		return Exchange, [2]string{m.value(before, in.Dst.Index), m.value(after, in.Dst.Index)}
 	case m.writesMemory(t, next):
-		return fmt.Sprintf("P%d stores %s in memory", t, m.value(after, in.Dst.Index))
+		return Store, [2]string{m.value(after, in.Dst.Index)}
 	case in.Stores():
-		return fmt.Sprintf("P%d puts %s in its store buffer", t, m.buffered(after, t, next))
+		return Buffer, [2]string{m.buffered(after, t, next)}
 	case !in.Loads():
-		return fmt.Sprintf("P%d sets %s", t, m.value(after, in.Dst.Index))
+		return Set, [2]string{m.value(after, in.Dst.Index)}
 	}
-	source := "memory"
+	event := Load
 	if _, ok := m.forwarded(before, t, in.Src.Index); ok {
-		source = "its own buffer"
+		event = Forward
 	}
-	loaded := m.Variables[in.Src.Index].Format(in.Size.Cut(after[in.Dst.Index]))
-	return fmt.Sprintf("P%d loads %s from %s into %s", t, loaded, source, m.Variables[in.Dst.Index].Name)
+	return event, [2]string{m.Variables[in.Src.Index].Format(in.Size.Cut(after[in.Dst.Index])), m.Variables[in.Dst.Index].Name}
 }
 
 func (m *machine) value(s state, variable int) string {
@@ -95,8 +113,8 @@ func (m *machine) buffered(s state, t, store int) string {
 	return m.Variables[m.threads[t].code[store].Dst.Index].Format(s[m.threads[t].values[store]])
 }
 
-func (m *machine) snapshot(s state, actor, instruction int, action string) Step {
-	step := Step{Thread: actor, Instruction: instruction, Action: action, Threads: make([]ThreadState, len(m.threads))}
+func (m *machine) snapshot(s state, actor, instruction int) Step {
+	step := Step{Thread: actor, Instruction: instruction, Threads: make([]ThreadState, len(m.threads))}
 	used := make([]bool, len(m.Variables))
 	for t, thread := range m.threads {
 		oldest, next := m.buffer(s, t)
