@@ -33,6 +33,7 @@ linters:
           allow:
             - $gostd
             - github.com/rogpeppe/go-internal/txtar
+            - github.com/fencebench/fencebench/internal/core/meter
         results:
           files: ["${base-path}/internal/results/**", "!$test"]
           deny:

@@ -40,7 +40,7 @@ figures: build peers-build
 	mkdir -p build/figures
 	build/fencebench report --format json docs/runs/suite.txt > build/figures/suite.json
 	build/fencebench report --format json docs/runs/go.txt docs/runs/java.txt > build/figures/java.json
-	go run ./internal/cmd/versus report --format json docs/runs/queue.txt > build/figures/jctools.json
+	go run ./bench/java/versus report --format json docs/runs/queue.txt > build/figures/jctools.json
 	build/peers report --format json docs/runs/peers.txt > build/figures/peers.json
 	go run ./internal/cmd/figures build/figures README.md docs/results.md
 
@@ -59,12 +59,12 @@ endif
 
 java: java-tools build
 	$(MAVEN) package
-	go run ./internal/cmd/versus $(ARGS) bench/java/target/benchmarks.jar
+	go run ./bench/java/versus $(ARGS) bench/java/target/benchmarks.jar
 
 java-all: java-tools build
 	$(MAVEN) package
 	$(MAVEN) package -Plisting
-	go run ./internal/cmd/versus -all $(ARGS) bench/java/target/benchmarks.jar bench/java/target/benchmarks-listing.jar
+	go run ./bench/java/versus -all $(ARGS) bench/java/target/benchmarks.jar bench/java/target/benchmarks-listing.jar
 
 java-tools:
 	@javac --release 17 -version >/dev/null 2>&1 || { echo "A JDK 17 or later is missing: put its java and javac on PATH." >&2; exit 1; }

@@ -17,7 +17,7 @@ var (
 )
 
 // UseAVX512 reports whether package daxpy runs the kernels that are 512 bits wide.
-var UseAVX512 = HasAVX512 && (forceAVX512 || !halvesAVX512(signature()))
+var UseAVX512 = HasAVX512 && !halvesAVX512(signature())
 
 // LongestAVX512 is the longest vector, in elements, that package daxpy gives to those kernels, or -1.
 var LongestAVX512 = longestAVX512(UseAVX512, signature())

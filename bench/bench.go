@@ -17,18 +17,17 @@ import (
 	"github.com/fencebench/fencebench/bench/refmap"
 	"github.com/fencebench/fencebench/bench/store"
 	"github.com/fencebench/fencebench/internal/lab"
-	"github.com/fencebench/fencebench/internal/measure/timing"
 )
 
 // Experiments returns every experiment, in teaching order. It allocates no workload:
 // a case sets up its memory when it runs.
 func Experiments() []lab.Experiment {
-	return timing.WithBenchmarks(
+	return []lab.Experiment{
 		store.Experiment(),
 		locks.Experiment(),
 		marks.Experiment(),
 		queue.Experiment(),
 		refmap.Experiment(),
 		daxpy.Experiment(),
-	)
+	}
 }

@@ -9,7 +9,7 @@
 // them can be mistaken for a reread of a store that is still in flight.
 //
 // The kernel is chosen at start-up: AVX-512 where the CPU has it, then AVX2, then a Go loop.
-// AMD's Zen 4 is faster with vectors of 256 bits and uses those, unless the build tag is fencebench_avx512.
+// AMD's Zen 4 is faster with vectors of 256 bits and uses those.
 // GODEBUG=cpu.avx512f=off rules out AVX-512. GODEBUG=cpu.avx2=off and the build tag purego
 // leave only the Go loop. Every path gives the same bits, except for the payload of a NaN.
 //

@@ -7,13 +7,9 @@ import (
 	"os"
 
 	"github.com/fencebench/fencebench/internal/cli"
-	"github.com/fencebench/fencebench/internal/measure/timing"
+	"github.com/fencebench/fencebench/internal/lab"
 )
 
 func main() {
-	os.Exit(cli.Main(timing.WithBenchmarks(
-		daxpyExperiment(),
-		queueExperiment(),
-		refmapExperiment(),
-	)))
+	os.Exit(cli.Main([]lab.Experiment{daxpyExperiment(), queueExperiment(), refmapExperiment()}))
 }

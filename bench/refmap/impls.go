@@ -14,10 +14,10 @@ type impl[K comparable] struct {
 	build func() mapload.Map[K]
 }
 
+// impls lists the maps that differ once they are built.
 func impls[K comparable]() []impl[K] {
 	return []impl[K]{
-		{"fenced", func() mapload.Map[K] { return must(segmap.NewFenced[K, mapload.Value](segmap.DefaultSegments)) }},
-		{"unfenced", func() mapload.Map[K] { return must(segmap.NewUnfenced[K, mapload.Value](segmap.DefaultSegments)) }},
+		{"fenced", func() mapload.Map[K] { return segmap.NewFenced[K, mapload.Value](segmap.DefaultSegments) }},
 		{"lazy", func() mapload.Map[K] { return must(refmap.New[K, mapload.Value]()) }},
 		{"lazysoft", func() mapload.Map[K] { return must(refmap.New[K, mapload.Value](refmap.Soft())) }},
 		{"syncmap", func() mapload.Map[K] { return new(syncMap[K]) }},

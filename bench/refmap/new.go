@@ -2,6 +2,7 @@ package refmap
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/fencebench/fencebench/bench/internal/mapload"
 	"github.com/fencebench/fencebench/bench/refmap/internal/segmap"
@@ -47,7 +48,8 @@ func segmentedCases(segments int, name func(impl string) string) []lab.Case {
 }
 
 func newStoreCases() (cases []lab.Case) {
-	for _, impl := range impls[int]() {
+	unfenced := impl[int]{"unfenced", func() mapload.Map[int] { return segmap.NewUnfenced[int, mapload.Value](segmap.DefaultSegments) }}
+	for _, impl := range slices.Insert(impls[int](), 1, unfenced) {
 		c := allocating("RefmapNewStore/impl="+impl.name, newAndStore(impl.build))
 		c.Full = impl.name != "fenced" && impl.name != "lazy"
 		cases = append(cases, c)
@@ -61,7 +63,7 @@ func allocating(name string, step func(n int)) lab.Case {
 
 func preallocated(name string, rebuild func(*segmented), segments int) lab.Case {
 	return lab.Case{Name: name, Timing: lab.Cycles, Open: func() lab.Workload {
-		m := must(segmap.NewUnfenced[int, mapload.Value](segments))
+		m := segmap.NewUnfenced[int, mapload.Value](segments)
 		return lab.Workload{Step: func(n int) {
 			for range n {
 				rebuild(m)
@@ -70,10 +72,10 @@ func preallocated(name string, rebuild func(*segmented), segments int) lab.Case 
 	}}
 }
 
-func newSegmented(construct func(int) (*segmented, error), segments int) func(int) {
+func newSegmented(construct func(int) *segmented, segments int) func(int) {
 	return func(n int) {
 		for range n {
-			segmentedSink = must(construct(segments))
+			segmentedSink = construct(segments)
 		}
 		segmentedSink = nil
 	}

@@ -1,7 +1,7 @@
 package lab
 
 import (
-	"testing"
+	"os"
 	"time"
 )
 
@@ -18,8 +18,6 @@ type Case struct {
 	Alike bool
 	// Open is the set-up. Several cases are open at once, and take turns.
 	Open func() Workload
-	// Run is the case as a benchmark for b.Run. bench.Experiments derives it from Open.
-	Run func(*testing.B)
 }
 
 // A Timing says how a case can be measured exactly.
@@ -69,3 +67,15 @@ func (c Case) Start() Workload {
 	}
 	return w
 }
+
+// AllCases returns the cases of all the experiments, in order.
+func AllCases(experiments []Experiment) []Case {
+	var cases []Case
+	for _, e := range experiments {
+		cases = append(cases, e.Cases...)
+	}
+	return cases
+}
+
+// FullFromEnv reports whether the environment asks for the Full cases too.
+func FullFromEnv() bool { return os.Getenv("FENCEBENCH_FULL") == "1" }

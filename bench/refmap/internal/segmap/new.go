@@ -6,38 +6,30 @@
 package segmap
 
 import (
-	"fmt"
 	"math/bits"
 	"sync"
 )
 
-const (
-	// DefaultSegments is Spring's default. With its default capacity, each segment has one bucket.
-	DefaultSegments = 16
-	// MaxSegments is Spring's limit.
-	MaxSegments = 1 << 16
-)
+// DefaultSegments is Spring's default. With its default capacity, each segment has one bucket.
+const DefaultSegments = 16
 
 // NewFenced returns an empty map, with two fences for each segment.
 // The number of segments is rounded up to a power of two.
-func NewFenced[K comparable, V any](segments int) (*Map[K, V], error) {
+func NewFenced[K comparable, V any](segments int) *Map[K, V] {
 	return build(segments, fencedSegment[K, V])
 }
 
 // NewUnfenced is NewFenced without the fences.
-func NewUnfenced[K comparable, V any](segments int) (*Map[K, V], error) {
+func NewUnfenced[K comparable, V any](segments int) *Map[K, V] {
 	return build(segments, unfencedSegment[K, V])
 }
 
-func build[K comparable, V any](segments int, newSegment func() *segment[K, V]) (*Map[K, V], error) {
-	if segments < 1 || segments > MaxSegments {
-		return nil, fmt.Errorf("segmap: %d segments: give from 1 to %d", segments, MaxSegments)
-	}
+func build[K comparable, V any](segments int, newSegment func() *segment[K, V]) *Map[K, V] {
 	m := &Map[K, V]{segments: make([]*segment[K, V], ceilPowerOfTwo(segments))}
 	for i := range m.segments {
 		m.segments[i] = newSegment()
 	}
-	return m, nil
+	return m
 }
 
 func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }

@@ -2,7 +2,6 @@ package segmap
 
 import (
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"github.com/fencebench/fencebench/internal/testkit/gctest"
@@ -11,14 +10,14 @@ import (
 // The constructors' fences are tested in bench/refmap, where they are compiled.
 
 var (
-	constructors = map[string]func(int) (*Map[int, int], error){"fenced": NewFenced[int, int], "unfenced": NewUnfenced[int, int]}
+	constructors = map[string]func(int) *Map[int, int]{"fenced": NewFenced[int, int], "unfenced": NewUnfenced[int, int]}
 	sink         *Map[int, int]
 )
 
 func TestConstructorAllocatesAsSpringsDoes(t *testing.T) {
 	for name, construct := range constructors {
 		for segments, want := range map[int]float64{1: 8, 3: 26, DefaultSegments: 98} {
-			if got := testing.AllocsPerRun(20, func() { sink, _ = construct(segments) }); got != want {
+			if got := testing.AllocsPerRun(20, func() { sink = construct(segments) }); got != want {
 				t.Errorf("%s with %d segments makes %v allocations, want %v", name, segments, got, want)
 			}
 		}
@@ -26,26 +25,16 @@ func TestConstructorAllocatesAsSpringsDoes(t *testing.T) {
 }
 
 func TestRebuildAllocatesNothing(t *testing.T) {
-	m, _ := NewFenced[int, int](DefaultSegments)
+	m := NewFenced[int, int](DefaultSegments)
 	if got := testing.AllocsPerRun(20, func() { m.RebuildFenced(); m.RebuildUnfenced() }); got != 0 {
 		t.Errorf("%v allocations", got)
 	}
 }
 
-func TestBadSegmentCountsAreErrors(t *testing.T) {
-	for name, construct := range constructors {
-		for _, segments := range []int{-1, 0, MaxSegments + 1} {
-			if _, err := construct(segments); err == nil || !strings.Contains(err.Error(), "from 1 to 65536") {
-				t.Errorf("%s with %d segments: %v", name, segments, err)
-			}
-		}
-	}
-}
-
 func TestKeepsLiveValuesAndPurgesDeadOnes(t *testing.T) {
 	type value [8]uint64
-	for name, construct := range map[string]func(int) (*Map[int, value], error){"fenced": NewFenced[int, value], "unfenced": NewUnfenced[int, value]} {
-		m, _ := construct(4)
+	for name, construct := range map[string]func(int) *Map[int, value]{"fenced": NewFenced[int, value], "unfenced": NewUnfenced[int, value]} {
+		m := construct(4)
 		m.RebuildFenced()
 		m.RebuildUnfenced()
 		var model [300]*value

@@ -1,5 +1,0 @@
-//go:build !fencebench_avx512
-
-package asm
-
-const forceAVX512 = false
