@@ -65,7 +65,7 @@ func TestTheDocsCommandsAndFlagsExist(t *testing.T) {
 		if _, known := flags[m[1]]; !known && !strings.HasPrefix(m[0], "fencebench") { // a sentence may begin with the name
 			t.Errorf("%s: no command is named %s", page, m[1])
 		}
-		for _, word := range strings.Fields(m[2]) {
+		for word := range strings.FieldsSeq(m[2]) {
 			if flag, _, _ := strings.Cut(word, "="); strings.HasPrefix(flag, "--") && flag != "--" && !slices.Contains(flags[m[1]], flag) {
 				t.Errorf("%s: %s has no flag %s", page, m[1], flag)
 			}
