@@ -5,17 +5,16 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fencebench/fencebench/internal/measure/child"
 	"github.com/fencebench/fencebench/internal/measure/compare"
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/plaintext"
@@ -142,7 +141,7 @@ func matchesByLevel(pattern, name string) bool {
 }
 
 func (o compareOptions) measure(cmd *cobra.Command, r *change.Report, args []string) (err error) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, stop := child.Interruptible(cmd.Context())
 	defer stop()
 	defer func() {
 		if ctx.Err() != nil {
@@ -215,9 +214,9 @@ func (p *compareProgress) Measuring(name change.Name, number, of int) {
 	left := time.Duration(of - number + 1)
 	estimate := fmt.Sprint("at most ", p.each*left)
 	if number == 1 {
-		p.start = testbin.Awake()
+		p.start = child.Awake()
 	} else {
-		mean := (testbin.Awake() - p.start) / time.Duration(number-1)
+		mean := (child.Awake() - p.start) / time.Duration(number-1)
 		estimate = fmt.Sprint("about ", max(time.Second, (mean*left).Round(time.Second)))
 	}
 	fmt.Fprintf(p.w, "%d of %d, %s left: %s\n", number, of, estimate, plaintext.Line(name.Benchmark))

@@ -18,7 +18,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
+	"github.com/fencebench/fencebench/internal/measure/child"
 )
 
 var (
@@ -88,12 +88,12 @@ func run() error {
 	}
 	defer file.Close()
 	// Round by round, so that every cell meets the same moods of the machine.
-	start := testbin.Awake()
+	start := child.Awake()
 	for round := range *count {
 		for _, p := range plants {
 			for _, benchmark := range p.benchmarks {
 				c := cell{p.percent, benchmark}
-				if len(done[c]) > round || testbin.Awake()-start >= *stopAfter {
+				if len(done[c]) > round || child.Awake()-start >= *stopAfter {
 					continue
 				}
 				t, err := try(p, c)
@@ -130,12 +130,12 @@ func readLog(path string) (map[cell][]trial, error) {
 func try(p plant, c cell) (trial, error) {
 	t := trial{c, *conditions, map[string]outcome{}}
 	for _, i := range rand.Perm(len(tools)) {
-		wall, awake := time.Now(), testbin.Awake()
+		wall, awake := time.Now(), child.Awake()
 		alarm, ratio, err := tools[i].judge(p, c.Benchmark)
 		if err != nil {
 			return t, err
 		}
-		spent := testbin.Awake() - awake
+		spent := child.Awake() - awake
 		t.Tools[tools[i].name] = outcome{alarm, ratio, spent.Seconds(), time.Since(wall) > spent+time.Second/10}
 	}
 	return t, nil

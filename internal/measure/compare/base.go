@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/fencebench/fencebench/internal/measure/child"
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 )
 
@@ -87,18 +87,15 @@ func (b *Base) export(ctx context.Context, repo, commit, to string) (err error) 
 
 // command returns the standard output. If the command fails, the error is a *testbin.Failure.
 func (b *Base) command(ctx context.Context, dir string, env []string, name string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Dir, cmd.WaitDelay = dir, 5*time.Second
+	cmd := child.Command(ctx, 0, name, args...)
+	var out, stderr strings.Builder
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &stderr
 	cmd.Env = slices.Concat(cmd.Environ(), env, []string{"GOTMPDIR=" + b.temp})
-	// The go command stops its compilers when it is interrupted, and would leave them running if it were killed.
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
+	err := cmd.Run()
 	if err != nil {
-		return "", &testbin.Failure{Reason: fmt.Sprintf("%s failed (%v)", name, err), Output: strings.TrimSpace(stderr.String() + string(out))}
+		return "", &testbin.Failure{Reason: fmt.Sprintf("%s failed (%v)", name, err), Output: strings.TrimSpace(stderr.String() + out.String())}
 	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+	return strings.TrimSuffix(out.String(), "\n"), nil
 }
 
 // A listed is a package as go list describes it.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/fencebench/fencebench/internal/measure/child"
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/results"
 	"github.com/fencebench/fencebench/internal/results/change"
@@ -24,13 +25,13 @@ type turns struct {
 
 // take measures until the pairs are decided or the time is up. With an error it returns the side at fault.
 func (t *turns) take(ctx context.Context, limit time.Duration, decided func(change.Pairs) bool) (side int, err error) {
-	deadline, pace, traced := testbin.Awake()+limit-limit/50, newPacer(limit), false
+	deadline, pace, traced := child.Awake()+limit-limit/50, newPacer(limit), false
 	for {
 		pair, side, err := t.run(ctx, pace.next())
 		if err != nil {
 			return side, err
 		}
-		wall, left := pair[0].Wall+pair[1].Wall, deadline-testbin.Awake()
+		wall, left := pair[0].Wall+pair[1].Wall, deadline-child.Awake()
 		keep, last := pace.learn(pair), left < wall*3/2
 		if pace.warm && !traced && len(t.pairs.All) == 0 && wall < left/10 {
 			solo := t.solo(ctx, pace.next())

@@ -7,10 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os/exec"
 	"regexp"
-	"sync/atomic"
-	"time"
+
+	"github.com/fencebench/fencebench/internal/measure/child"
 )
 
 // A caseError ends a worker in the middle of a case.
@@ -18,23 +17,16 @@ type caseError struct{ name, reason string }
 
 func (e caseError) Error() string { return e.name + ": " + e.reason }
 
-var errHung = errors.New("the worker hangs")
-
 // work measures the batches in one fresh process, and hands over the samples of each.
 func (r *Runner) work(ctx context.Context, batches [][]string, handle func(message)) error {
-	alive, kill := context.WithCancelCause(ctx)
-	defer kill(nil)
-	cmd := exec.CommandContext(alive, r.Worker[0], r.Worker[1:]...)
+	cmd := child.Command(ctx, r.Timeout, r.Worker[0], r.Worker[1:]...)
 	var stderr headBuffer
 	cmd.Stderr = &stderr
-	cmd.WaitDelay = time.Second
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
 		return fmt.Errorf("starting a process to measure in: %w", err)
 	}
-	var silence atomic.Int64
-	go watch(alive, &silence, r.Timeout, func() { kill(errHung) })
 
 	err := json.NewEncoder(stdin).Encode(job{batches, r.Benchtime})
 	messages := json.NewDecoder(stdout)
@@ -49,39 +41,20 @@ func (r *Runner) work(ctx context.Context, batches [][]string, handle func(messa
 			}
 			handle(next)
 		}
-		silence.Store(0)
+		cmd.Extend()
 	}
 	_ = stdin.Close() // tells the worker to exit
 	exit := cmd.Wait()
 	r.used += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	if err == nil {
+	switch {
+	case err == nil:
 		return nil
-	}
-	// Ctrl-C can kill a worker that is just starting, a moment before it reaches this process.
-	select {
-	case <-alive.Done():
-		if cause := context.Cause(alive); !errors.Is(cause, errHung) {
-			return cause
-		}
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(exit, child.ErrTimeout):
 		return caseError{suspect, fmt.Sprintf("no result within %v; if it is only slow, raise --timeout", r.Timeout)}
-	case <-time.After(100 * time.Millisecond):
-		return caseError{suspect, cmp.Or(string(crashLine.Find(stderr.head.Bytes())), fmt.Sprint("its process ended: ", exit))}
 	}
-}
-
-// watch calls expire once silence, which the caller resets, has grown to the timeout. It counts ticks
-// and does not read the clock, so that time spent suspended by Ctrl-Z counts as a single tick.
-func watch(ctx context.Context, silence *atomic.Int64, timeout time.Duration, expire func()) {
-	const ticks = 10
-	for silence.Load() <= ticks {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(timeout / ticks):
-			silence.Add(1)
-		}
-	}
-	expire()
+	return caseError{suspect, cmp.Or(string(crashLine.Find(stderr.head.Bytes())), fmt.Sprint("its process ended: ", exit))}
 }
 
 var crashLine = regexp.MustCompile(`(?m)^(panic: |fatal error: |SIG[A-Z]+: |fencebench: ).*`)

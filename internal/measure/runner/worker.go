@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime"
 	"time"
 
@@ -32,8 +31,6 @@ type message struct {
 
 // Serve is the worker process: it reads a job from standard input and writes messages.
 func Serve(experiments []lab.Experiment) error {
-	// Ctrl-C reaches the whole process group, and the runner decides what it means.
-	signal.Ignore(os.Interrupt)
 	out := os.Stdout
 	os.Stdout = os.Stderr // so that a case that prints cannot corrupt the messages
 

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"syscall"
 	"time"
 
+	"github.com/fencebench/fencebench/internal/measure/child"
 	"github.com/fencebench/fencebench/internal/results"
 )
 
@@ -32,46 +30,21 @@ func exactly(name string) string {
 
 // run returns what the binary printed, and why it did not end well.
 func (b Binary) run(ctx context.Context, flags ...string) (*transcript, error) {
-	alive, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var deadline atomic.Int64
-	extend := func() { deadline.Store(int64(Awake() + b.Timeout)) }
-	extend()
-	go func() {
-		for left := b.Timeout; left > 0; left = time.Duration(deadline.Load()) - Awake() {
-			select {
-			case <-alive.Done():
-				return
-			case <-time.After(left):
-			}
-		}
-		stop(fmt.Errorf("gave no result within %v; if it is only slow, allow it longer", b.Timeout))
-	}()
-	t := newTranscript(extend)
-
-	cmd := exec.CommandContext(alive, b.Path, append([]string{"-test.run=^$", "-test.v=test2json", "-test.benchmem"}, flags...)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = b.Dir, t, t, time.Second
-	cmd.Cancel = func() error {
-		if ctx.Err() != nil {
-			return cmd.Process.Kill()
-		}
-		return cmd.Process.Signal(syscall.SIGQUIT) // its stacks show where it hangs
-	}
+	cmd := child.Command(ctx, b.Timeout, b.Path, append([]string{"-test.run=^$", "-test.v=test2json", "-test.benchmem"}, flags...)...)
+	t := newTranscript(cmd.Extend)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = b.Dir, t, t
 	if b.OneThread {
 		cmd.Env = append(cmd.Environ(), "GOMAXPROCS=1")
 	}
 	err := cmd.Run()
 	t.flush()
-	if err == nil || errors.Is(err, exec.ErrWaitDelay) { // it left a child that holds its output open
-		return t, nil
-	}
-	// Ctrl-C can reach the binary a moment before it reaches this process.
-	select {
-	case <-alive.Done():
-		return t, context.Cause(alive)
-	case <-time.After(50 * time.Millisecond):
+	switch {
+	case errors.Is(err, child.ErrTimeout):
+		return t, fmt.Errorf("gave no result within %v; if it is only slow, allow it longer", b.Timeout)
+	case err != nil:
 		return t, fmt.Errorf("failed (%w)", err)
 	}
+	return t, nil
 }
 
 func (s *section) failure(exit error) *Failure {
@@ -106,7 +79,7 @@ func (t Turn) Timed() time.Duration {
 
 // Run runs n iterations of one benchmark in a fresh process. Unless ctx is done, an error is a *Failure.
 func (b Binary) Run(ctx context.Context, name string, n int, flags ...string) (Turn, error) {
-	start := Awake()
+	start := child.Awake()
 	t, exit := b.run(ctx, append([]string{"-test.bench=" + exactly(name), fmt.Sprintf("-test.benchtime=%dx", n)}, flags...)...)
 	s := t.byName[name]
 	switch {
@@ -115,7 +88,7 @@ func (b Binary) Run(ctx context.Context, name string, n int, flags ...string) (T
 	case s == nil:
 		s = t.last()
 	case s.timed() && exit == nil:
-		return Turn{*s.sample, Awake() - start}, nil
+		return Turn{*s.sample, child.Awake() - start}, nil
 	}
 	f := s.failure(exit)
 	f.Name = name
