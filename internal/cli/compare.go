@@ -15,12 +15,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencebench/fencebench/internal/measure/child"
-	"github.com/fencebench/fencebench/internal/measure/compare"
+	measure "github.com/fencebench/fencebench/internal/measure/compare"
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/plaintext"
-	"github.com/fencebench/fencebench/internal/report/comparison"
+	report "github.com/fencebench/fencebench/internal/report/compare"
 	"github.com/fencebench/fencebench/internal/results"
-	"github.com/fencebench/fencebench/internal/results/change"
+	"github.com/fencebench/fencebench/internal/results/compare"
 )
 
 const minCompareTime, maxCompareTime = 100 * time.Millisecond, time.Hour
@@ -51,7 +51,7 @@ func compareCommand() *cobra.Command {
 	flags.DurationVar(&o.timeout, "timeout", 0, "give up on a turn after this long (default --time + 10s)")
 	flags.StringVar(&o.out, "out", "", "save before.txt and after.txt in `DIR`, for benchstat")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		r := &change.Report{Comparisons: []change.Comparison{}}
+		r := &compare.Report{Comparisons: []compare.Comparison{}}
 		filter, err := o.check(r, args, flags.Changed)
 		if err != nil {
 			return err
@@ -67,12 +67,12 @@ func compareCommand() *cobra.Command {
 			}
 			return err
 		}
-		return errors.Join(err, writeWithWarnings(cmd, format.value, comparison.Document(r), r, r.Warnings), outcome(r))
+		return errors.Join(err, writeWithWarnings(cmd, format.value, report.Document(r), r, r.Warnings), outcome(r))
 	}
 	return cmd
 }
 
-func (o *compareOptions) check(r *change.Report, args []string, given func(flag string) bool) (*regexp.Regexp, error) {
+func (o *compareOptions) check(r *compare.Report, args []string, given func(flag string) bool) (*regexp.Regexp, error) {
 	if given("fail-above") {
 		percent, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(o.failAbove, "%")), 64)
 		if err != nil || !(0 <= percent && percent <= 1e6) {
@@ -99,12 +99,12 @@ func (o *compareOptions) check(r *change.Report, args []string, given func(flag 
 }
 
 // outcome lets a failure that only the old version has pass, so that the change which mends it can too.
-func outcome(r *change.Report) error {
+func outcome(r *compare.Report) error {
 	var errs []error
 	if len(r.Regressions()) > 0 {
-		errs = append(errs, errors.New(comparison.Gate(r)))
+		errs = append(errs, errors.New(report.Gate(r)))
 	}
-	if slices.ContainsFunc(r.Failures, func(p change.Problem) bool { return p.Side == change.After }) {
+	if slices.ContainsFunc(r.Failures, func(p compare.Problem) bool { return p.Side == compare.After }) {
 		errs = append(errs, fmt.Errorf("not everything in %s could be measured; the report says why", r.After))
 	} else if len(r.Comparisons) == 0 && len(r.OnlyAfter) == 0 {
 		errs = append(errs, errors.New("no benchmark gave a result on both sides"))
@@ -112,7 +112,7 @@ func outcome(r *change.Report) error {
 	return errors.Join(errs...)
 }
 
-func (o compareOptions) readFiles(cmd *cobra.Command, r *change.Report, paths []string, filter *regexp.Regexp) (err error) {
+func (o compareOptions) readFiles(cmd *cobra.Command, r *compare.Report, paths []string, filter *regexp.Regexp) (err error) {
 	if o.out != "" {
 		return usagef("--out saves new measurements, and these are saved already; leave it out")
 	}
@@ -126,7 +126,7 @@ func (o compareOptions) readFiles(cmd *cobra.Command, r *change.Report, paths []
 			return err
 		}
 	}
-	return change.Saved(r, files, func(name string) bool { return filter.MatchString(name) || matchesByLevel(o.bench, name) })
+	return compare.Saved(r, files, func(name string) bool { return filter.MatchString(name) || matchesByLevel(o.bench, name) })
 }
 
 // matchesByLevel reads a pattern as go test does, with a part between slashes for each level of the name.
@@ -140,7 +140,7 @@ func matchesByLevel(pattern, name string) bool {
 	return true
 }
 
-func (o compareOptions) measure(cmd *cobra.Command, r *change.Report, args []string) (err error) {
+func (o compareOptions) measure(cmd *cobra.Command, r *compare.Report, args []string) (err error) {
 	ctx, stop := child.Interruptible(cmd.Context())
 	defer stop()
 	defer func() {
@@ -149,9 +149,9 @@ func (o compareOptions) measure(cmd *cobra.Command, r *change.Report, args []str
 			r.Warnings = append(r.Warnings, "The comparison was interrupted.")
 		}
 	}()
-	var packages []compare.Package
+	var packages []measure.Package
 	if o.base != "" {
-		base, err := compare.OpenBase(ctx, o.base)
+		base, err := measure.OpenBase(ctx, o.base)
 		if err != nil {
 			return err
 		}
@@ -167,12 +167,12 @@ func (o compareOptions) measure(cmd *cobra.Command, r *change.Report, args []str
 				return err
 			}
 		}
-		r.Before, r.After, packages = args[0], args[1], []compare.Package{compare.Binaries(sides)}
+		r.Before, r.After, packages = args[0], args[1], []measure.Package{measure.Binaries(sides)}
 	}
 
-	s := compare.Session{Report: r, Pattern: o.bench, Time: o.time, Out: [2]io.Writer{io.Discard, io.Discard}, Progress: &compareProgress{w: cmd.ErrOrStderr(), each: o.time}}
+	s := measure.Session{Report: r, Pattern: o.bench, Time: o.time, Out: [2]io.Writer{io.Discard, io.Discard}, Progress: &compareProgress{w: cmd.ErrOrStderr(), each: o.time}}
 	for side := 0; o.out != "" && side < len(s.Out); side++ {
-		file, err := createSide(o.out, change.Sides[side])
+		file, err := createSide(o.out, compare.Sides[side])
 		if err != nil {
 			return err
 		}
@@ -186,7 +186,7 @@ func (o compareOptions) measure(cmd *cobra.Command, r *change.Report, args []str
 	return s.Run(ctx, packages)
 }
 
-func createSide(dir string, side change.Side) (file *os.File, err error) {
+func createSide(dir string, side compare.Side) (file *os.File, err error) {
 	if err = os.MkdirAll(dir, 0o777); err == nil {
 		file, err = os.OpenFile(filepath.Join(dir, string(side)+".txt"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	}
@@ -210,7 +210,7 @@ func (p *compareProgress) Building(pkg string, layouts int) {
 	fmt.Fprintf(p.w, "linking each side of %s in %d layouts\n", plaintext.Line(pkg), layouts)
 }
 
-func (p *compareProgress) Measuring(name change.Name, number, of int) {
+func (p *compareProgress) Measuring(name compare.Name, number, of int) {
 	left := time.Duration(of - number + 1)
 	estimate := fmt.Sprint("at most ", p.each*left)
 	if number == 1 {

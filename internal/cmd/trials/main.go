@@ -22,11 +22,10 @@ import (
 )
 
 var (
-	dir        = flag.String("dir", "build/trials", "keep the programs and the log in this `directory`")
-	count      = flag.Int("trials", 20, "trials for each cell of the table")
-	stopAfter  = flag.Duration("for", 24*time.Hour, "start no trial after this long")
-	conditions = flag.String("conditions", "Alarms", "count these trials in a column with this `title`")
-	benchtime  = flag.Duration("benchtime", time.Second, "the length of each of benchstat's 10 samples a side")
+	dir       = flag.String("dir", "build/trials", "keep the programs and the log in this `directory`")
+	count     = flag.Int("trials", 20, "trials for each cell of the table")
+	stopAfter = flag.Duration("for", 24*time.Hour, "start no trial after this long")
+	benchtime = flag.Duration("benchtime", time.Second, "the length of each of benchstat's 10 samples a side")
 )
 
 // A plant is a change, and the limit in percent above which a tool should raise the alarm.
@@ -55,14 +54,12 @@ type cell struct {
 // A trial is one line of the log. It holds both tools, so that they always share their conditions.
 type trial struct {
 	cell
-	Conditions string
-	Tools      map[string]outcome
+	Tools map[string]outcome
 }
 
 type outcome struct {
 	Alarm          bool
 	Ratio, Seconds float64
-	Suspended      bool `json:",omitempty"` // it counts all the same
 }
 
 func main() {
@@ -128,15 +125,14 @@ func readLog(path string) (map[cell][]trial, error) {
 }
 
 func try(p plant, c cell) (trial, error) {
-	t := trial{c, *conditions, map[string]outcome{}}
+	t := trial{c, map[string]outcome{}}
 	for _, i := range rand.Perm(len(tools)) {
-		wall, awake := time.Now(), child.Awake()
+		start := child.Awake()
 		alarm, ratio, err := tools[i].judge(p, c.Benchmark)
 		if err != nil {
 			return t, err
 		}
-		spent := child.Awake() - awake
-		t.Tools[tools[i].name] = outcome{alarm, ratio, spent.Seconds(), time.Since(wall) > spent+time.Second/10}
+		t.Tools[tools[i].name] = outcome{alarm, ratio, (child.Awake() - start).Seconds()}
 	}
 	return t, nil
 }

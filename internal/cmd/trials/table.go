@@ -8,24 +8,15 @@ import (
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-// table has a column of alarms for each set of conditions.
 func table(done map[cell][]trial) string {
-	var columns []string
-	for _, trials := range done {
-		for _, t := range trials {
-			columns = append(columns, t.Conditions)
-		}
-	}
-	slices.Sort(columns)
-	columns = slices.Compact(columns)
-	t := document.NewTable("Planted change", slices.Concat([]string{"Loop", "Tool"}, columns, []string{"Ratios read", "Median time"})...)
+	t := document.NewTable("Planted change", "Loop", "Tool", "Alarms", "Ratios read", "Median time")
 	t.Columns[1].Numeric, t.Columns[2].Numeric = false, false
 	for _, p := range plants {
 		title := p.title
 		for _, benchmark := range p.benchmarks {
 			for _, tool := range tools {
 				if trials := done[cell{p.percent, benchmark}]; trials != nil {
-					t.Add(slices.Concat([]string{title, benchmark, tool.name}, figures(trials, tool.name, columns))...)
+					t.Add(slices.Concat([]string{title, benchmark, tool.name}, figures(trials, tool.name))...)
 					title = ""
 				}
 			}
@@ -36,18 +27,15 @@ func table(done map[cell][]trial) string {
 	return d.Markdown()
 }
 
-func figures(trials []trial, tool string, columns []string) (row []string) {
-	alarms, counts := map[string]int{}, map[string]int{}
+func figures(trials []trial, tool string) []string {
+	alarms := 0
 	var ratios, seconds []float64
 	for _, t := range trials {
 		o := t.Tools[tool]
-		ratios, seconds = append(ratios, o.Ratio), append(seconds, o.Seconds)
-		if counts[t.Conditions]++; o.Alarm {
-			alarms[t.Conditions]++
+		if ratios, seconds = append(ratios, o.Ratio), append(seconds, o.Seconds); o.Alarm {
+			alarms++
 		}
 	}
-	for _, c := range columns {
-		row = append(row, fmt.Sprintf("%d of %d", alarms[c], counts[c]))
-	}
-	return append(row, fmt.Sprintf("%.3f–%.3f", slices.Min(ratios), slices.Max(ratios)), fmt.Sprintf("%.1f s", results.Median(seconds).Value))
+	return []string{fmt.Sprintf("%d of %d", alarms, len(trials)),
+		fmt.Sprintf("%.3f–%.3f", slices.Min(ratios), slices.Max(ratios)), fmt.Sprintf("%.1f s", results.Median(seconds).Value)}
 }

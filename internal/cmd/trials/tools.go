@@ -13,13 +13,13 @@ import (
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/results"
-	"github.com/fencebench/fencebench/internal/results/change"
+	"github.com/fencebench/fencebench/internal/results/compare"
 )
 
 var tools = []struct {
 	name  string
 	judge func(p plant, benchmark string) (alarm bool, ratio float64, err error)
-}{{"compare", compare}, {"benchstat", benchstat}}
+}{{"compare", fencebench}, {"benchstat", benchstat}}
 
 const workload = "github.com/fencebench/fencebench/internal/cmd/trials/testdata/workload"
 
@@ -49,19 +49,19 @@ func build() error {
 	return nil
 }
 
-// compare's alarm is its exit status. Without a limit, it is the verdict.
-func compare(p plant, benchmark string) (alarm bool, ratio float64, err error) {
+// fencebench's alarm is its exit status. Without a limit, it is the verdict.
+func fencebench(p plant, benchmark string) (alarm bool, ratio float64, err error) {
 	args := []string{"compare", "--format=json", "--bench=^Benchmark" + benchmark + "$", program("before"), p.binary()}
 	if p.limit > 0 {
 		args = append(args, fmt.Sprintf("--fail-above=%g%%", p.limit))
 	}
 	out, exit := exec.Command(program("fencebench"), args...).Output()
-	var r change.Report
+	var r compare.Report
 	if err := json.Unmarshal(out, &r); err != nil || len(r.Comparisons) == 0 {
 		return false, 0, errors.Join(fmt.Errorf("compare gave no comparison:\n%s", out), exit, err)
 	}
 	c := r.Comparisons[0]
-	return exit != nil || p.limit == 0 && c.Verdict == change.Slower, c.Ratio.Value, nil
+	return exit != nil || p.limit == 0 && c.Verdict == compare.Slower, c.Ratio.Value, nil
 }
 
 // benchstat takes ten samples of before and then ten of after, as go test -count 10 does.
@@ -69,7 +69,7 @@ func benchstat(p plant, benchmark string) (alarm bool, ratio float64, err error)
 	args := []string{"-format=csv"}
 	for side, binary := range []string{program("before"), p.binary()} {
 		out, err := exec.Command(binary, "-test.run=^$", "-test.bench=^Benchmark"+benchmark+"$", "-test.count=10", "-test.benchtime="+benchtime.String()).Output()
-		args = append(args, filepath.Join(*dir, string(change.Sides[side])+".txt"))
+		args = append(args, filepath.Join(*dir, string(compare.Sides[side])+".txt"))
 		if err := errors.Join(err, os.WriteFile(args[side+1], out, 0o666)); err != nil {
 			return false, 0, err
 		}

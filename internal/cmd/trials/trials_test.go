@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"strings"
 	"testing"
 )
 
@@ -23,18 +22,5 @@ func TestBenchstatRaisesTheAlarmForASignificantChangeOverTheLimit(t *testing.T) 
 	}
 	if _, _, err := readBenchstat(head, 3); err == nil {
 		t.Error("a table without rows was read")
-	}
-}
-
-func TestTheTableKeepsConditionsApart(t *testing.T) {
-	c := cell{5, "Latency"}
-	of := func(conditions string, o outcome) trial {
-		return trial{c, conditions, map[string]outcome{"compare": o, "benchstat": {Ratio: 1}}}
-	}
-	got := table(map[cell][]trial{c: {of("B", outcome{true, 1.06, 1, false}), of("A", outcome{true, 1.05, 2, true}), of("B", outcome{false, 1.04, 9, false})}})
-	for _, want := range []string{"| compare | 1 of 1 | 1 of 2 | 1.040–1.060 | 2.0 s |", "| benchstat | 0 of 1 | 0 of 2 |"} {
-		if !strings.Contains(strings.Join(strings.Fields(got), " "), want) {
-			t.Errorf("no %q in\n%s", want, got)
-		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/results"
-	"github.com/fencebench/fencebench/internal/results/change"
+	"github.com/fencebench/fencebench/internal/results/compare"
 )
 
 // A Package is the two sides of one test binary.
@@ -39,15 +39,15 @@ type Progress interface {
 	Preparing(pkg string)
 	Building(pkg string, layouts int)
 	// Measuring is given the benchmark's number, from 1.
-	Measuring(name change.Name, number, of int)
+	Measuring(name compare.Name, number, of int)
 }
 
 // A Session is one comparison.
 type Session struct {
-	Report   *change.Report // is filled in; its FailAbove is read
-	Pattern  string         // as for go test -bench
-	Time     time.Duration  // the most for one benchmark
-	Out      [2]io.Writer   // get each side's result file
+	Report   *compare.Report // is filled in; its FailAbove is read
+	Pattern  string          // as for go test -bench
+	Time     time.Duration   // the most for one benchmark
+	Out      [2]io.Writer    // get each side's result file
 	Progress Progress
 }
 
@@ -55,7 +55,7 @@ type Session struct {
 type job struct {
 	Package
 	first [2]*testbin.Binary
-	names []change.Name
+	names []compare.Name
 	facts []results.Fact
 }
 
@@ -88,7 +88,7 @@ func (s *Session) prepare(ctx context.Context, p Package) (j job, err error) {
 	var contents [2]testbin.Contents
 	for side := range contents {
 		if j.first[side], err = p.Build(ctx, side, 0); err != nil {
-			err = s.note(ctx, change.Name{Package: p.Name}, side, err)
+			err = s.note(ctx, compare.Name{Package: p.Name}, side, err)
 		} else if j.first[side] != nil {
 			contents[side], err = j.first[side].List(ctx, s.Pattern)
 		}
@@ -100,13 +100,13 @@ func (s *Session) prepare(ctx context.Context, p Package) (j job, err error) {
 	if i := slices.IndexFunc(j.facts, func(f results.Fact) bool { return f.Key == results.KeyPackage }); i >= 0 && j.Name == "" {
 		j.Name = j.facts[i].Value
 	}
-	var names [2][]change.Name
+	var names [2][]compare.Name
 	for side, c := range contents {
 		for _, name := range c.Names {
-			names[side] = append(names[side], change.Name{Package: j.Name, Benchmark: name})
+			names[side] = append(names[side], compare.Name{Package: j.Name, Benchmark: name})
 		}
 		for _, f := range c.Failures {
-			if err := s.note(ctx, change.Name{Package: j.Name, Benchmark: f.Name}, side, f); err != nil {
+			if err := s.note(ctx, compare.Name{Package: j.Name, Benchmark: f.Name}, side, f); err != nil {
 				return j, err
 			}
 		}
@@ -116,7 +116,7 @@ func (s *Session) prepare(ctx context.Context, p Package) (j job, err error) {
 }
 
 // note puts a failure in the report. It returns any other error.
-func (s *Session) note(ctx context.Context, name change.Name, side int, err error) error {
+func (s *Session) note(ctx context.Context, name compare.Name, side int, err error) error {
 	f, ok := errors.AsType[*testbin.Failure](err)
 	if !ok || ctx.Err() != nil {
 		return err
@@ -125,7 +125,7 @@ func (s *Session) note(ctx context.Context, name change.Name, side int, err erro
 	if f.Skipped {
 		list = &s.Report.Skipped
 	}
-	*list = append(*list, change.Problem{Name: name, Side: change.Sides[side], Reason: f.Reason, Output: f.Output})
+	*list = append(*list, compare.Problem{Name: name, Side: compare.Sides[side], Reason: f.Reason, Output: f.Output})
 	return nil
 }
 
@@ -147,20 +147,20 @@ func (s *Session) measure(ctx context.Context, j job, id string, done, total int
 		wg.Wait()
 		for side, err := range errs {
 			if err != nil {
-				return s.note(ctx, change.Name{Package: j.Name}, side, err)
+				return s.note(ctx, compare.Name{Package: j.Name}, side, err)
 			}
 		}
 		layouts = append(layouts, both)
 	}
 	for _, w := range s.Out {
-		if err := change.WriteHeader(w, j.facts, id, j.Layouts); err != nil {
+		if err := compare.WriteHeader(w, j.facts, id, j.Layouts); err != nil {
 			return err
 		}
 	}
 	for i, name := range j.names {
 		s.Progress.Measuring(name, done+i+1, total)
-		t := turns{layouts: layouts, pairs: change.Pairs{Name: name, Layouts: j.Layouts}}
-		side, err := t.take(ctx, s.Time, func(p change.Pairs) bool { return p.Decided(total, s.Report.FailAbove) })
+		t := turns{layouts: layouts, pairs: compare.Pairs{Name: name, Layouts: j.Layouts}}
+		side, err := t.take(ctx, s.Time, func(p compare.Pairs) bool { return p.Decided(total, s.Report.FailAbove) })
 		if err != nil {
 			err = s.note(ctx, name, side, err)
 		} else {

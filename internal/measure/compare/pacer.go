@@ -7,7 +7,7 @@ import (
 
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/results"
-	"github.com/fencebench/fencebench/internal/results/change"
+	"github.com/fencebench/fencebench/internal/results/compare"
 )
 
 const (
@@ -104,7 +104,7 @@ func (p *pacer) turnFor(pair [2]testbin.Turn, n float64, timed time.Duration) ti
 	if most(results.CyclesUnit)+most(results.SharedCyclesUnit) > 0 {
 		return max(turn, cyclesTurn)
 	}
-	if needed := float64(timed) * collectedBytes / (n * most(change.BytesUnit)); needed < 10*mostStretch*float64(p.shortest) {
+	if needed := float64(timed) * collectedBytes / (n * most(compare.BytesUnit)); needed < 10*mostStretch*float64(p.shortest) {
 		return max(turn, min(time.Duration(needed), mostStretch*p.shortest))
 	}
 	return turn

@@ -7,7 +7,7 @@ import (
 
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/results"
-	"github.com/fencebench/fencebench/internal/results/change"
+	"github.com/fencebench/fencebench/internal/results/compare"
 )
 
 func TestATurnSuitsItsBenchmark(t *testing.T) {
@@ -22,7 +22,7 @@ func TestATurnSuitsItsBenchmark(t *testing.T) {
 		{name: "plain", op: 10, want: 2 * ms},
 		{name: "threads", op: 10, threads: true, want: 40 * ms},
 		{name: "cycles", op: 10, metrics: map[string]float64{results.CyclesUnit: 30}, want: 20 * ms},
-		{name: "allocating", op: us, metrics: map[string]float64{change.BytesUnit: 1000}, want: 10 * ms},
+		{name: "allocating", op: us, metrics: map[string]float64{compare.BytesUnit: 1000}, want: 10 * ms},
 		{name: "set-up inside the timer", op: 10, setUp: 5 * ms, want: 100 * ms},
 		{name: "a timer that is mostly stopped", op: 10, stopped: 100 * us, want: 2 * us},
 		{name: "slow", op: time.Second, want: time.Second},

@@ -9,7 +9,7 @@ import (
 	"github.com/fencebench/fencebench/internal/measure/child"
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/results"
-	"github.com/fencebench/fencebench/internal/results/change"
+	"github.com/fencebench/fencebench/internal/results/compare"
 )
 
 // maxPairs keeps the saved samples within what a result file may hold.
@@ -18,13 +18,13 @@ const maxPairs = 9999
 // turns takes the pairs of one benchmark.
 type turns struct {
 	layouts     [][2]*testbin.Binary
-	pairs       change.Pairs
+	pairs       compare.Pairs
 	samples     [2][]results.Sample
 	setUpShares []float64 // of each pair's timer
 }
 
 // take measures until the pairs are decided or the time is up. With an error it returns the side at fault.
-func (t *turns) take(ctx context.Context, limit time.Duration, decided func(change.Pairs) bool) (side int, err error) {
+func (t *turns) take(ctx context.Context, limit time.Duration, decided func(compare.Pairs) bool) (side int, err error) {
 	deadline, pace, traced := child.Awake()+limit-limit/50, newPacer(limit), false
 	for {
 		pair, side, err := t.run(ctx, pace.next())
@@ -39,7 +39,7 @@ func (t *turns) take(ctx context.Context, limit time.Duration, decided func(chan
 			traced, t.pairs.OneThread = true, solo && os.Getenv("GOMAXPROCS") == ""
 			pace.threads, pace.warm = !solo, false
 		} else if keep || last {
-			t.pairs.All = append(t.pairs.All, change.Pair{pair[0].Metrics, pair[1].Metrics})
+			t.pairs.All = append(t.pairs.All, compare.Pair{pair[0].Metrics, pair[1].Metrics})
 			t.samples[0], t.samples[1] = append(t.samples[0], pair[0].Sample), append(t.samples[1], pair[1].Sample)
 			t.setUpShares = append(t.setUpShares, pace.setUpShare)
 			if last || len(t.pairs.All) == maxPairs || decided(t.pairs) {

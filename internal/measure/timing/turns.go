@@ -3,10 +3,10 @@ package timing
 import (
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/results"
 )
 
 const (
@@ -33,11 +33,11 @@ func inTurns(batch []lab.Case, workloads []lab.Workload, benchtime time.Duration
 			players[i].take(max(length, batch[i].Turn))
 		}
 	}
-	results := make([]Result, len(players))
+	all := make([]Result, len(players))
 	for i, p := range players {
-		results[i] = p.result()
+		all[i] = p.result()
 	}
-	return results
+	return all
 }
 
 // A player is an open case and the turns that it has taken.
@@ -86,6 +86,5 @@ func (p *player) result() Result {
 		perOp := func(total float64) float64 { return float64(int64(total / sum.ops)) } // rounded down, as go test does
 		return Result{p.ops, map[string]float64{timeUnit: sum.nanos / sum.ops, "B/op": perOp(sum.bytes), "allocs/op": perOp(sum.allocs)}}
 	}
-	slices.Sort(paces)
-	return Result{p.ops, map[string]float64{timeUnit: (paces[(len(paces)-1)/2] + paces[len(paces)/2]) / 2}}
+	return Result{p.ops, map[string]float64{timeUnit: results.Median(paces).Value}}
 }

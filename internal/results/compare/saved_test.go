@@ -1,4 +1,4 @@
-package change
+package compare
 
 import (
 	"math"
@@ -71,7 +71,7 @@ func TestUnpairedIntervalsCoverTheTruth(t *testing.T) {
 		for range 10 {
 			before, after = append(before, m.pair(1)[0][results.TimeUnit]), append(after, m.pair(1.2)[1][results.TimeUnit])
 		}
-		if !holds(Comparison{}.withLogRatio(trimmedDifference(logs(before), logs(after), 0.05)), 1.2) {
+		if !holds(Comparison{}.withLogRatio(results.UnpairedShift(logs(before), logs(after), 0.05)), 1.2) {
 			missed++
 		}
 	}

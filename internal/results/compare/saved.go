@@ -1,4 +1,4 @@
-package change
+package compare
 
 import (
 	"cmp"
@@ -152,21 +152,21 @@ func (r *Report) addSaved(name Name, before, after saved, benchmarks int) {
 	alpha := falseAlarms / float64(benchmarks)
 	unit := costUnit(before, after)
 	b, a := before.values[unit], after.values[unit]
-	c := describe(name, unit, b, a).withLogRatio(trimmedDifference(logs(b), logs(a), alpha))
+	c := describe(name, unit, b, a).withLogRatio(results.UnpairedShift(logs(b), logs(a), alpha))
 	if c.Ratio.Interval == nil {
-		r.warnf("An interval needs %d samples on each side. Use `go test -count 10`.", MinSamples)
+		r.warnf("An interval needs %d samples on each side. Use `go test -count 10`.", results.MinShiftSamples)
 	}
 	r.Comparisons = append(r.Comparisons, c)
 	for _, unit := range allocationUnits {
 		if b, a := before.values[unit], after.values[unit]; allocates(b, a) {
-			r.Comparisons = append(r.Comparisons, describe(name, unit, b, a).withDifference(trimmedDifference(b, a, alpha)))
+			r.Comparisons = append(r.Comparisons, describe(name, unit, b, a).withDifference(results.UnpairedShift(b, a, alpha)))
 		}
 	}
 }
 
 func costUnit(before, after saved) string {
 	for _, unit := range []string{results.CyclesUnit, results.SharedCyclesUnit} {
-		if b, a := before.values[unit], after.values[unit]; min(len(b), len(a)) >= MinSamples && min(slices.Min(b), slices.Min(a)) > 0 {
+		if b, a := before.values[unit], after.values[unit]; min(len(b), len(a)) >= results.MinShiftSamples && min(slices.Min(b), slices.Min(a)) > 0 {
 			return unit
 		}
 	}

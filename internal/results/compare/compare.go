@@ -1,9 +1,9 @@
-// Package change decides whether benchmarks differ between two versions of a program.
+// Package compare decides whether benchmarks differ between two versions of a program.
 //
 // A comparison may look at its samples many times, and may hold a hundred benchmarks. Both would
 // multiply false alarms, so the 5% chance of an error is divided among the benchmarks, and each
 // benchmark's part among its looks (Bonferroni's rule). All intervals of time then hold together.
-package change
+package compare
 
 import (
 	"math"
@@ -94,11 +94,7 @@ func (r *Report) Regressions() []Comparison {
 	})
 }
 
-const (
-	falseAlarms = 0.05
-	// MinSamples is the fewest samples of each side that give an interval.
-	MinSamples = 5
-)
+const falseAlarms = 0.05
 
 // A resolution keeps verdicts from resting on differences that no measurement can be trusted with.
 type resolution struct {
@@ -130,7 +126,7 @@ func (r resolution) verdict(ratio *results.Interval) Verdict {
 }
 
 func describe(name Name, unit string, before, after []float64) Comparison {
-	return Comparison{Name: name, Unit: unit, Before: median(before), After: median(after), Samples: min(len(before), len(after))}
+	return Comparison{Name: name, Unit: unit, Before: results.Median(before).Value, After: results.Median(after).Value, Samples: min(len(before), len(after))}
 }
 
 // withLogRatio judges a time by the logarithm of its ratio.

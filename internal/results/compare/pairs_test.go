@@ -1,4 +1,4 @@
-package change
+package compare
 
 import (
 	"math"
@@ -103,18 +103,6 @@ func TestVerdictsAndTheGate(t *testing.T) {
 		fails := len((&Report{FailAbove: &limit, Comparisons: []Comparison{got}}).Regressions()) > 0
 		if got.Verdict != c.want || fails != c.fails || got.Samples < 1001 != c.early || !holds(got, c.ratio) {
 			t.Errorf("%+v: got %s from %d pairs, %+v, fails %v", c, got.Verdict, got.Samples, *got.Ratio.Interval, fails)
-		}
-	}
-}
-
-func TestRanksAreThoseOfTheSignTestsTable(t *testing.T) {
-	for _, c := range []struct{ n, low, high float64 }{{20, 6, 15}, {25, 8, 18}, {100, 40, 61}} {
-		var values []float64
-		for v := c.n; v > 0; v-- {
-			values = append(values, v)
-		}
-		if got := *rankedMedian(values, 0.05).Interval; got != (results.Interval{Low: c.low, High: c.high}) {
-			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }

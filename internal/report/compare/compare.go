@@ -1,5 +1,5 @@
-// Package comparison lays out what changed between two versions of a program's benchmarks.
-package comparison
+// Package compare lays out what changed between two versions of a program's benchmarks.
+package compare
 
 import (
 	"cmp"
@@ -10,18 +10,18 @@ import (
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/report/document"
-	"github.com/fencebench/fencebench/internal/results/change"
+	"github.com/fencebench/fencebench/internal/results/compare"
 )
 
 // A failure's output is cut to this many lines, so that the whole fits a pull-request comment.
 const outputLines = 30
 
 // Document lays out the report but for its warnings.
-func Document(r *change.Report) document.Document {
+func Document(r *compare.Report) document.Document {
 	var d document.Document
 	d.Heading(2, r.Before+" → "+r.After)
 	var packages []string
-	byPackage := map[string][]change.Comparison{}
+	byPackage := map[string][]compare.Comparison{}
 	for _, c := range r.Comparisons {
 		if byPackage[c.Package] == nil {
 			packages = append(packages, c.Package)
@@ -32,16 +32,16 @@ func Document(r *change.Report) document.Document {
 		if len(packages) > 1 {
 			d.Heading(3, pkg)
 		}
-		d.Table(table("Time", byPackage[pkg], func(c change.Comparison) bool { return !c.OfAllocations() }))
-		d.Table(table("Allocations", byPackage[pkg], func(c change.Comparison) bool { return c.OfAllocations() && c.Verdict != change.Same }))
+		d.Table(table("Time", byPackage[pkg], func(c compare.Comparison) bool { return !c.OfAllocations() }))
+		d.Table(table("Allocations", byPackage[pkg], func(c compare.Comparison) bool { return c.OfAllocations() && c.Verdict != compare.Same }))
 	}
 	if len(r.Comparisons) > 0 {
 		d.Paragraphf("%s", summary(r))
 	}
 	var notes []string
-	for side, names := range [][]change.Name{r.OnlyBefore, r.OnlyAfter} {
+	for side, names := range [][]compare.Name{r.OnlyBefore, r.OnlyAfter} {
 		for _, name := range names {
-			notes = append(notes, fmt.Sprintf("Only %s: %s", change.Sides[side], Name(name)))
+			notes = append(notes, fmt.Sprintf("Only %s: %s", compare.Sides[side], Name(name)))
 		}
 	}
 	for _, p := range r.Skipped {
@@ -58,7 +58,7 @@ func Document(r *change.Report) document.Document {
 }
 
 // Name names a benchmark, a package, or a binary that failed before it named either.
-func Name(n change.Name) string {
+func Name(n compare.Name) string {
 	if n.Package != "" && n.Benchmark != "" {
 		return n.Benchmark + " in " + n.Package
 	}
@@ -74,11 +74,11 @@ func shortened(output string) string {
 }
 
 var (
-	tones           = map[change.Verdict]document.Tone{change.Slower: document.Bad, change.Faster: document.Good, change.Inconclusive: document.Unsure}
-	allocationWords = map[change.Verdict]string{change.Slower: "more", change.Faster: "fewer"}
+	tones           = map[compare.Verdict]document.Tone{compare.Slower: document.Bad, compare.Faster: document.Good, compare.Inconclusive: document.Unsure}
+	allocationWords = map[compare.Verdict]string{compare.Slower: "more", compare.Faster: "fewer"}
 )
 
-func table(title string, all []change.Comparison, shown func(change.Comparison) bool) document.Table {
+func table(title string, all []compare.Comparison, shown func(compare.Comparison) bool) document.Table {
 	t := document.NewTable(title, "Before", "After", "Ratio", "95% interval")
 	t.Columns = append(t.Columns, document.Column{Title: "Verdict"})
 	for _, c := range all {
@@ -109,7 +109,7 @@ func ratio(v float64) string {
 }
 
 // amount gives a time to four digits, which shows a change of 1%.
-func amount(v float64, c change.Comparison) string {
+func amount(v float64, c compare.Comparison) string {
 	unit, decimals := strings.TrimSuffix(c.Unit, "/op"), 0
 	if unit == "ns" {
 		for _, larger := range []string{"µs", "ms", "s"} {
@@ -124,20 +124,20 @@ func amount(v float64, c change.Comparison) string {
 	return strconv.FormatFloat(v, 'f', decimals, 64) + " " + unit
 }
 
-func summary(r *change.Report) string {
-	counts, solo, allocating, changed := map[change.Verdict]int{}, 0, false, false
+func summary(r *compare.Report) string {
+	counts, solo, allocating, changed := map[compare.Verdict]int{}, 0, false, false
 	for _, c := range r.Comparisons {
 		if c.OneThread {
 			solo++
 		}
 		if c.OfAllocations() {
-			allocating, changed = true, changed || c.Verdict != change.Same
+			allocating, changed = true, changed || c.Verdict != compare.Same
 		} else {
 			counts[c.Verdict]++
 		}
 	}
 	var parts []string
-	for _, v := range []change.Verdict{change.Slower, change.Faster, change.Same, change.Inconclusive} {
+	for _, v := range []compare.Verdict{compare.Slower, compare.Faster, compare.Same, compare.Inconclusive} {
 		if counts[v] > 0 {
 			parts = append(parts, fmt.Sprint(counts[v], " ", v))
 		}
@@ -152,7 +152,7 @@ func summary(r *change.Report) string {
 	if solo > 0 {
 		s += fmt.Sprintf(" %d had one goroutine, and ran with GOMAXPROCS=1.", solo)
 	}
-	if counts[change.Inconclusive] > 0 {
+	if counts[compare.Inconclusive] > 0 {
 		s += " More time for fewer benchmarks narrows an interval."
 	}
 	if r.FailAbove != nil {
@@ -162,7 +162,7 @@ func summary(r *change.Report) string {
 }
 
 // Gate says which benchmarks are over the limit that the report was given.
-func Gate(r *change.Report) string {
+func Gate(r *compare.Report) string {
 	var names []string
 	for _, c := range r.Regressions() {
 		names = append(names, c.Benchmark)

@@ -1,4 +1,4 @@
-package change
+package compare
 
 import (
 	"math"
@@ -41,14 +41,14 @@ func (p Pairs) Compare(benchmarks int) []Comparison {
 	all[0].OneThread = p.OneThread
 	for _, unit := range allocationUnits {
 		if sides, layouts := p.collect(unit, func(before, after float64) float64 { return after - before }); allocates(sides[0], sides[1]) {
-			all = append(all, describe(p.Name, unit, sides[0], sides[1]).withDifference(ofPairs(layouts, p.alpha(benchmarks))))
+			all = append(all, describe(p.Name, unit, sides[0], sides[1]).withDifference(results.PairedShift(layouts, p.alpha(benchmarks))))
 		}
 	}
 	return all
 }
 
 func allocates(before, after []float64) bool {
-	return len(before) > 0 && len(after) > 0 && max(median(before), median(after)) > 0
+	return len(before) > 0 && len(after) > 0 && max(results.Median(before).Value, results.Median(after).Value) > 0
 }
 
 // compareTime takes the most exact unit that a third of the pairs, or plenty of them, have on both sides.
@@ -57,10 +57,10 @@ func (p Pairs) compareTime(benchmarks int) Comparison {
 	for _, unit := range []string{results.CyclesUnit, results.SharedCyclesUnit, results.TimeUnit} {
 		sides, layouts := p.collect(unit, func(before, after float64) float64 { return math.Log(after / before) })
 		if n := len(sides[0]); 3*n >= len(p.All) || n >= plenty {
-			return describe(p.Name, unit, sides[0], sides[1]).withLogRatio(ofPairs(layouts, p.alpha(benchmarks)))
+			return describe(p.Name, unit, sides[0], sides[1]).withLogRatio(results.PairedShift(layouts, p.alpha(benchmarks)))
 		}
 	}
-	panic("change: pairs without a time")
+	panic("compare: pairs without a time")
 }
 
 // collect returns each side's values from the pairs that have the unit, and those pairs' contrasts by layout.
