@@ -48,8 +48,8 @@ func TestDeadValueCountsAsAbsent(t *testing.T) {
 	each(t, func(t *testing.T, v variant) {
 		m := build[int, value](v)
 		old := fill(m, 4)
-		gctest.Collect(4)                // until a soft map lets go
-		resume := gctest.StallCleanups() // so that the dead entries stay in the table
+		gctest.Collect(4)                  // until a soft map lets go
+		resume := gctest.StallFinalizers() // so that the dead entries stay in the table
 		defer resume()
 		runtime.KeepAlive(old)
 		runtime.GC()
@@ -77,7 +77,7 @@ func TestDeadValueCountsAsAbsent(t *testing.T) {
 func TestLenIsExactAfterACollection(t *testing.T) {
 	m := build[int, value]("weak")
 	values := fill(m, 100)
-	defer gctest.StallCleanups()()
+	defer gctest.StallFinalizers()()
 	clear(values[30:])
 	runtime.GC()
 	wantLen(t, m, 30)
@@ -138,7 +138,7 @@ func TestDroppedMapIsCollectedWithItsKeys(t *testing.T) {
 		m.Store(key, live)
 		m.Store(cyclic, cyclic)
 		weakKey := weak.Make(key)
-		// Collections back to back are the hardest case, since cleanups then overlap them.
+		// Collections back to back are the hardest case, since finalizers then overlap them.
 		for range 100 {
 			if runtime.GC(); weakKey.Value() == nil {
 				break

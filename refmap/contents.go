@@ -85,15 +85,15 @@ func newContents[K comparable, V any](blank *contents[K, V]) *contents[K, V] {
 
 func (c *contents[K, V]) isBlank() bool { return c == nil || c.maxAge != 0 }
 
-// peek returns k's value, or nil, and its ref. It does not count as a use.
-func (c *contents[K, V]) peek(k K, hash uint64) (*V, ref) {
+// peek returns the target of k's ref, or nil, and the ref. It does not count as a use.
+func (c *contents[K, V]) peek(k K, hash uint64) (*byte, ref) {
 	for dead := tombstone; ; {
 		_, r := c.find(c.tableOf(hash).Load(), k, hash)
 		if r == tombstone || r == dead {
 			return nil, r
 		}
-		if v := r.value(); v != nil {
-			return (*V)(unsafe.Pointer(v)), r
+		if v := r.target(); v != nil {
+			return v, r
 		}
 		dead = r // perhaps only because it has just been replaced, so look again
 	}
@@ -102,9 +102,9 @@ func (c *contents[K, V]) peek(k K, hash uint64) (*V, ref) {
 func (c *contents[K, V]) load(k K, hash uint64) *V {
 	v, r := c.peek(k, hash)
 	if v != nil && c.keeper != nil {
-		c.keeper.touch(r.pin(), (*byte)(unsafe.Pointer(v)))
+		c.keeper.touch(r.pin(), v)
 	}
-	return v
+	return valueOf[V](r, v)
 }
 
 // write gives k the value v, or deletes k if v is nil. If accept is not nil, it is shown k's
@@ -114,7 +114,7 @@ func (c *contents[K, V]) write(k K, hash uint64, v *V, accept func(*V) bool) (wr
 	r := c.newRef(v)
 	t := c.lock(c.tableOf(hash))
 	s, old := c.find(t, k, hash)
-	if written = accept == nil || accept((*V)(unsafe.Pointer(old.value()))); !written {
+	if written = accept == nil || accept(valueOf[V](old, old.target())); !written {
 		c.retire(r)
 	} else if v != nil {
 		c.put(t, s, k, hash, r)
@@ -146,14 +146,14 @@ func (c *contents[K, V]) newRef(value *V) ref {
 	switch v := (*byte)(unsafe.Pointer(value)); {
 	case v == nil:
 		return tombstone
+	case unsafe.Sizeof(*value) == 0 && c.keeper != nil && unsafe.Pointer(v) == noSize:
+		return standInRef(c.keeper.pin(&new([tinyBlock]byte)[0]))
 	case !collectable(v):
 		return pinRef(permanentPin(v))
 	case c.keeper == nil:
 		return weakRef(weak.Make(v))
 	default:
-		p := &pin{weak: weak.Make(v)}
-		c.keeper.touch(p, v)
-		return pinRef(p)
+		return pinRef(c.keeper.pin(v))
 	}
 }
 

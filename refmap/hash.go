@@ -127,20 +127,3 @@ func checkHashable[K comparable](k K) { hashComparable(checkSeed, k) }
 func unequal[K comparable](k K) bool {
 	return k != k //nolint:gocritic // the comparison is the test
 }
-
-// A shortBox is the box of a short string. It repeats the string's ends, so that Load has one pointer fewer to follow.
-type shortBox struct {
-	key        string
-	head, tail uint64
-}
-
-// newBox returns a pointer to a copy of k.
-func (h *hasher[K]) newBox(k K) unsafe.Pointer {
-	if unsafe.Sizeof(k) == unsafe.Sizeof("") && h.kind == stringKey {
-		if s := *(*string)(unsafe.Pointer(&k)); isShort(s) {
-			head, tail := ends(s)
-			return unsafe.Pointer(&shortBox{s, head, tail})
-		}
-	}
-	return unsafe.Pointer(new(k))
-}

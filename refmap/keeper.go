@@ -2,7 +2,6 @@ package refmap
 
 import (
 	"math"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -23,15 +22,14 @@ type keeper struct {
 	stores   atomic.Int64 // since the clock last stepped
 	trimAt   atomic.Int64 // a writer trims when more than this are held
 	pollAt   atomic.Int64 // when a writer next asks whether a collection has finished
-	braking  atomic.Bool  // a writer is waiting for a collection, and the others must wait too
 	arrivals atomic.Pointer[pin]
 
-	mu     sync.Mutex
-	pins   []*pin
-	maxAge uint64
-	cycle  uint64 // the last collection seen
-	quota  quota
-	brakes int // since the process was last under its memory limit
+	mu      sync.Mutex
+	pins    []*pin
+	maxAge  uint64
+	cycle   uint64 // the last collection seen
+	quota   quota
+	flushes uint64 // those of the process that the keeper has obeyed
 }
 
 const (
@@ -45,7 +43,7 @@ var started = time.Now()
 
 // newKeeper returns a keeper that holds an unused value for maxAge collections.
 func newKeeper(maxAge int) *keeper {
-	k := &keeper{maxAge: uint64(maxAge), cycle: gcwatch.Collections(), quota: quota{values: unlimited}}
+	k := &keeper{maxAge: uint64(maxAge), cycle: gcwatch.Collections(), quota: quota{values: unlimited}, flushes: process.flushes.Load()}
 	k.clock.Store(collectionStep)
 	k.trimAt.Store(math.MaxInt64)
 	return k
@@ -59,7 +57,7 @@ func (k *keeper) collected() {
 }
 
 // stored must follow each store. Writers share the keeper's work, because near the memory
-// limit they can fill the heap faster than the runtime gets round to a cleanup.
+// limit they can fill the heap faster than the runtime gets round to a finalizer.
 func (k *keeper) stored() {
 	held := k.held.Load()
 	if k.stores.Add(1) > held/batches {
@@ -68,32 +66,23 @@ func (k *keeper) stored() {
 			k.clock.CompareAndSwap(now, now+1)
 		}
 	}
-	if held > k.trimAt.Load() || k.cluttered() || k.braking.Load() {
+	now := time.Since(started)
+	process.brake(now)
+	if held > k.trimAt.Load() || k.cluttered() {
 		k.mu.Lock()
-	} else if int64(time.Since(started)) < k.pollAt.Load() || !k.mu.TryLock() {
+	} else if int64(now) < k.pollAt.Load() || !k.mu.TryLock() {
 		return
 	}
-	k.brake()
 	k.review()
 	k.mu.Unlock()
 }
 
-// brake holds the writers up for a collection if the process is past its memory limit. The runtime
-// stops holding them back once collecting takes half of the CPUs, which writers of large values soon cause.
-// It does so to spare a program whose own heap is too large, so the brake gives up on such a program too.
-func (k *keeper) brake() {
-	if !pastLimit() {
-		k.brakes = 0
-	} else if k.brakes < patience {
-		k.brakes++
-		k.braking.Store(true)
-		runtime.GC()
-		k.braking.Store(false)
-	}
-}
-
 func (k *keeper) review() {
 	k.pollAt.Store(int64(time.Since(started) + pollInterval))
+	if flushes := process.flushes.Load(); flushes != k.flushes {
+		k.flushes, k.quota = flushes, quota{}
+		k.trimAt.Store(0)
+	}
 	if cycle := gcwatch.Collections(); cycle != k.cycle {
 		k.cycle = cycle
 		k.age(process.read(cycle))
@@ -122,6 +111,10 @@ func (k *keeper) age(h heap) {
 // trim lets go of the least recently used values beyond the quota.
 func (k *keeper) trim() {
 	if k.held.Load() <= k.quota.values {
+		return
+	}
+	if k.quota.values == 0 {
+		k.sweep(retired, 0)
 		return
 	}
 	k.sweep(0, 0)

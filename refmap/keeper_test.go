@@ -24,9 +24,10 @@ func TestQuotaFollowsTheHeap(t *testing.T) {
 		{"still over, so at least halved", 101, 425, 212, true},
 		{"between the aim and the mark", 90, 212, 213, false},
 		{"under the aim", 68, 213, 267, false},
-		{"far over", 1e6, 267, 1, true},
-		{"stale again", 1e6, 1, 1, false},
-		{"nothing left to cut", 1e6, 1, 1, false},
+		{"far over", 1e6, 267, 0, true},
+		{"stale again", 1e6, 0, 0, false},
+		{"nothing left to cut", 1e6, 0, 0, false},
+		{"room again", 17, 0, 1, false},
 		{"half the mark, but still binding", 17, 1, 6, false},
 		{"half the mark, and slack", 50, 2, unlimited, false},
 	} {

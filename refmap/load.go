@@ -75,7 +75,7 @@ func (m *Map[K, V]) Load(k K) (*V, bool) {
 		if c.keeper != nil {
 			c.keeper.touch(r.pin(), v)
 		}
-		return (*V)(unsafe.Pointer(v)), true
+		return valueOf[V](r, v), true
 	}
 	return m.loadSlowly(k)
 }

@@ -155,7 +155,7 @@ func (m *Map[K, V]) all(yield func(K, *V) bool) {
 				if m.contents.Load() != c {
 					return
 				}
-				if v, _ := c.peek(k, c.hash(k)); v != nil && !yield(k, v) {
+				if v, r := c.peek(k, c.hash(k)); v != nil && !yield(k, valueOf[V](r, v)) {
 					return
 				}
 			}

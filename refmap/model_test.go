@@ -143,6 +143,9 @@ func agreesWithBuiltInMap[K number](t *testing.T) {
 					awaitLen(outer, m, len(model))
 				},
 				"": func(t *rapid.T) {
+					if err := m.CheckInvariants(); err != nil {
+						t.Fatal(err)
+					}
 					for k := K(0); k <= 40; k++ {
 						if got, ok := m.Load(k); got != model[k] || ok != (got != nil) {
 							t.Fatalf("Load(%v) = %p, %t; want %p", k, got, ok, model[k])
@@ -280,6 +283,9 @@ func isLinearizable[K number](t *testing.T) {
 				})
 			}
 			wg.Wait()
+			if err := m.CheckInvariants(); err != nil {
+				t.Fatal(err)
+			}
 			if !porcupine.CheckOperations(specification, history) {
 				t.Fatalf("round %d has no valid order: %+v", round, history)
 			}

@@ -1,11 +1,15 @@
 package refmap_test
 
 import (
+	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -140,15 +144,19 @@ func staysUntilDeleted[V any](t *testing.T, v variant, immortal *V) {
 }
 
 func TestValuesOutsideTheHeapStay(t *testing.T) {
-	mapped := must(mmap.MapRegion(nil, 4096, mmap.RDWR, mmap.ANON, 0))
-	t.Cleanup(func() { _ = mapped.Unmap() })
+	staysUntilDeleted(t, "weak", new(struct{}))
 	each(t, func(t *testing.T, v variant) {
+		fill(build[int, value](v), 1) // so that the map has seen where the heap is
 		staysUntilDeleted(t, v, &global)
-		staysUntilDeleted(t, v, new(struct{}))
 		staysUntilDeleted(t, v, runtime.FuncForPC(reflect.ValueOf(runtime.Gosched).Pointer()))
 		staysUntilDeleted(t, v, unsafe.StringData("a constant is in read-only memory"))
-		staysUntilDeleted(t, v, &mapped[8])
 	})
+}
+
+func TestMappedMemoryStays(t *testing.T) {
+	mapped := must(mmap.MapRegion(nil, 4096, mmap.RDWR, mmap.ANON, 0))
+	t.Cleanup(func() { _ = mapped.Unmap() })
+	each(t, func(t *testing.T, v variant) { staysUntilDeleted(t, v, &mapped[8]) })
 }
 
 func TestInteriorPointerLivesWithItsAllocation(t *testing.T) {
@@ -197,4 +205,56 @@ func TestValueWithFinalizerMissesAndLeaves(t *testing.T) {
 		wantLoad(t, m, 2, again)
 		awaitLen(t, m, 0)
 	})
+}
+
+// The runtime packs small allocations without pointers into blocks, which live as long as any part does.
+func tinyValuesDie[K comparable](t *testing.T, name string, key func(i int) K) {
+	t.Run(name, func(t *testing.T) {
+		const n = 2000
+		m := build[K, int32]("weak")
+		for i := range n {
+			m.Store(key(1000+i), new(int32))
+		}
+		kept := new([4]int32)
+		m.Store(key(300), &kept[0])
+		gctest.Collect(3)
+		if m.Len() > n/50 {
+			t.Errorf("%d of %d values that nobody holds are alive", m.Len(), n)
+		}
+		wantLoad(t, m, key(300), &kept[0])
+	})
+}
+
+func TestNoKeyKeepsATinyValueAlive(t *testing.T) {
+	type named struct {
+		id    int
+		names [2]string
+		_     string
+	}
+	tinyValuesDie(t, "int16", func(i int) int16 { return int16(i) })
+	tinyValuesDie(t, "float", func(i int) float64 { return float64(i) })
+	tinyValuesDie(t, "small struct", func(i int) struct{ a, b int32 } { return struct{ a, b int32 }{1, int32(i)} })
+	tinyValuesDie(t, "string", strconv.Itoa)
+	tinyValuesDie(t, "three bytes", func(i int) string { return string([]byte{1, byte(i), byte(i >> 8)}) })
+	tinyValuesDie(t, "strings in a struct", func(i int) named { return named{names: [2]string{"", strconv.Itoa(i)}} })
+	tinyValuesDie(t, "integer in an interface", func(i int) any { return i })
+	tinyValuesDie(t, "string in an interface", func(i int) any { return named{names: [2]string{strconv.Itoa(i)}} })
+	tinyValuesDie(t, "interface with methods", func(i int) fmt.Stringer { return time.Duration(i) })
+}
+
+func TestASoftSetAges(t *testing.T) {
+	m, member := build[int, struct{}]("soft"), new(struct{})
+	for k := range 100 {
+		m.Store(k, member)
+	}
+	gctest.Until(t, "the unused members go", func() bool {
+		wantLoad(t, m, 7, member)
+		return m.Len() == 1
+	})
+	if err := m.CheckInvariants(); err != nil {
+		t.Error(err)
+	}
+	if all := maps.Collect(m.All()); all[7] != member || !m.CompareAndDelete(7, member) {
+		t.Errorf("the member that is left is not the one stored: %v", all)
+	}
 }

@@ -28,6 +28,13 @@ func permanentPin(v *byte) *pin {
 	return p
 }
 
+// pin returns a pin that holds v.
+func (k *keeper) pin(v *byte) *pin {
+	p := &pin{weak: weak.Make(v)}
+	k.touch(p, v)
+	return p
+}
+
 // touch records a use of v, which p then holds. It takes no lock and does not
 // allocate, and it writes to a pin at most once for each step of the clock.
 func (k *keeper) touch(p *pin, v *byte) {

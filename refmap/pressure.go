@@ -4,6 +4,7 @@ import (
 	"math"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 )
 
 // A heap is the state of memory after one collection.
@@ -16,7 +17,7 @@ type heap struct {
 const (
 	markShare = 0.7       // of the room that GOMEMLIMIT leaves for the heap
 	aimShare  = 0.85      // of the mark: a quota aims below it, so as not to cross it at every cycle
-	headroom  = 256 << 20 // bytes added to the mark when there is no limit
+	headroom  = 200 << 20 // bytes added to the mark when there is no limit
 	patience  = 4         // collections, after which a heap that no cut relieves is the program's own
 	unlimited = 1 << 62
 )
@@ -44,7 +45,7 @@ func (q *quota) adjust(h heap, held int64) bool {
 			scale = min(scale, 0.5)
 		}
 		held = min(held, q.values)
-		*q = quota{values: max(int64(float64(held)*scale), 1), cutAt: h.cycle}
+		*q = quota{values: int64(float64(held) * scale), cutAt: h.cycle}
 		return held > q.values
 	}
 	return false
@@ -57,6 +58,11 @@ type gauge struct {
 	last     heap
 	own      float64 // an estimate of the live heap without soft values
 	answered uint64  // the last collection that was under the mark or led to a cut
+
+	braking sync.Mutex    // held by the writer that polls or collects, for which the others wait
+	pollAt  atomic.Int64  // when a writer next looks at the memory in use
+	brakes  int           // since the process was last under its memory limit
+	flushes atomic.Uint64 // counts the orders to every soft map to let go of all its values
 }
 
 var process gauge
@@ -64,7 +70,7 @@ var process gauge
 func (g *gauge) read(cycle uint64) heap {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if cycle <= g.last.cycle {
+	if cycle <= g.last.cycle && g.last.mark > 0 {
 		return g.last
 	}
 	samples := []metrics.Sample{
@@ -106,16 +112,4 @@ func (g *gauge) noteCut(cycle uint64) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.answered = max(g.answered, cycle)
-}
-
-// pastLimit reports whether the memory in use exceeds GOMEMLIMIT.
-func pastLimit() bool {
-	samples := []metrics.Sample{
-		{Name: "/gc/gomemlimit:bytes"},
-		{Name: "/memory/classes/total:bytes"},
-		{Name: "/memory/classes/heap/free:bytes"},
-		{Name: "/memory/classes/heap/released:bytes"},
-	}
-	metrics.Read(samples)
-	return samples[1].Value.Uint64()-samples[2].Value.Uint64()-samples[3].Value.Uint64() > samples[0].Value.Uint64()
 }

@@ -130,11 +130,11 @@ func slotCount[K comparable](c *contents[K, value]) (n int) {
 	return n
 }
 
-// The cleanup goroutine is held up throughout, so the writers must purge for themselves.
+// The finalizer goroutine is held up throughout, so the writers must purge for themselves.
 func TestDeadEntriesStayBoundedUnderWriters(t *testing.T) {
 	const writers, each, rounds = 8, 500, 30
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	defer gctest.StallCleanups()()
+	defer gctest.StallFinalizers()()
 	for soft, lifetime := range map[bool]int{false: 1, true: 4} { // in rounds
 		m := newMap[int](soft)
 		for round := range rounds {

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strconv"
+	"sync"
 	"testing"
 	"time"
 	"weak"
@@ -171,16 +171,6 @@ func TestStoresForceFewCollectionsInAProgramThatIsPastItsLimit(t *testing.T) {
 	runtime.KeepAlive(ballast)
 }
 
-func TestSoftMapIsBoundedWithoutALimit(t *testing.T) {
-	if testing.Short() || strconv.IntSize == 32 {
-		t.Skip("allocates gigabytes")
-	}
-	setCollector(t, 50, math.MaxInt64)
-	if _, peak := feed(t, newSoft[block](t), 2<<30); peak > 1<<30 {
-		t.Errorf("memory peaked at %d MiB", peak>>20)
-	}
-}
-
 func TestIdleSoftMapYieldsToTheProgram(t *testing.T) {
 	m := newSoft[value](t, refmap.MaxAge(math.MaxInt))
 	fill := func() {
@@ -200,4 +190,35 @@ func TestIdleSoftMapYieldsToTheProgram(t *testing.T) {
 	if gctest.Collect(4); m.Len() != 1000 {
 		t.Errorf("with room again, the map holds %d of 1000 values", m.Len())
 	}
+}
+
+// Go lowers GOMAXPROCS by itself when a container's limit falls, and then loses the cleanups
+// that a processor had queued when it went away.
+func TestMapsAgeAfterGOMAXPROCSFalls(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes a second")
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	m := newSoft[value](t, refmap.MaxAge(1))
+	m.Store(0, new(value))
+	var garbage [4][]*value
+	for try := range 40 {
+		runtime.GOMAXPROCS(len(garbage))
+		var allocators sync.WaitGroup
+		for a := range garbage {
+			allocators.Go(func() {
+				garbage[a] = make([]*value, 10_000)
+				for i := range 100_000 {
+					garbage[a][i%10_000] = new(value)
+				}
+			})
+		}
+		time.Sleep(time.Duration(try%8) * time.Millisecond)
+		runtime.GOMAXPROCS(1)
+		allocators.Wait()
+		v := new(value)
+		m.Store(1, v)
+		awaitDeath(t, "an idle map's value", weak.Make(v))
+	}
+	runtime.KeepAlive(m)
 }

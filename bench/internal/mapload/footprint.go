@@ -3,8 +3,8 @@ package mapload
 import (
 	"math"
 	"runtime"
-	"runtime/metrics"
-	"time"
+
+	"github.com/fencebench/fencebench/internal/testkit/gctest"
 )
 
 // BytesPerEntry returns what m adds to the live heap for each of size entries, apart from their keys' and values' own bytes.
@@ -26,15 +26,10 @@ func BytesPerEntry[K comparable](m Map[K], key func(int) K, size int) float64 {
 
 // liveHeap collects until the heap stops falling, since maps that were dropped go only after their cleanups have run.
 func liveHeap() float64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
-	for last := math.Inf(1); ; {
-		runtime.GC()
-		for metrics.Read(sample); sample[2].Value.Uint64() < sample[1].Value.Uint64(); metrics.Read(sample) {
-			time.Sleep(100 * time.Microsecond)
-		}
-		live := float64(sample[0].Value.Uint64())
+	for last := int64(math.MaxInt64); ; {
+		live := gctest.LiveHeap()
 		if live > last-1024 {
-			return live
+			return float64(live)
 		}
 		last = live
 	}

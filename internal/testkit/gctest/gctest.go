@@ -16,14 +16,16 @@ func Metric(name string) uint64 {
 	return sample[0].Value.Uint64()
 }
 
-// Collect runs n collections, and after each waits for the cleanups that it queued.
+// Collect runs n collections, and after each waits for the finalizers and cleanups that it queued.
 func Collect(n int) {
 	for range n {
 		runtime.GC()
-		queued := Metric("/gc/cleanups/queued:cleanups")
-		// The counts are approximate, hence the deadline.
-		for deadline := time.Now().Add(5 * time.Second); Metric("/gc/cleanups/executed:cleanups") < queued && time.Now().Before(deadline); {
-			time.Sleep(50 * time.Microsecond)
+		for _, kind := range []string{"finalizers", "cleanups"} {
+			queued := Metric("/gc/" + kind + "/queued:" + kind)
+			// The counts are approximate, hence the deadline.
+			for deadline := time.Now().Add(5 * time.Second); Metric("/gc/"+kind+"/executed:"+kind) < queued && time.Now().Before(deadline); {
+				time.Sleep(50 * time.Microsecond)
+			}
 		}
 	}
 }
@@ -39,21 +41,17 @@ func Until(t testing.TB, what string, done func() bool) {
 	t.Fatalf("after 200 collections, still waiting until %s", what)
 }
 
-// LiveHeap returns the bytes that are live once the cleanups have let go of what they held.
+// LiveHeap returns the bytes that are live once finalizers and cleanups have let go of what they held.
 func LiveHeap() int64 {
 	Collect(3)
 	return int64(Metric("/gc/heap/live:bytes"))
 }
 
-// StallCleanups occupies the runtime's cleanup goroutines, of which it has a quarter of GOMAXPROCS.
-func StallCleanups() (resume func()) {
-	gate := make(chan struct{})
-	for range max(runtime.GOMAXPROCS(0)/4, 1) {
-		var stalled sync.WaitGroup
-		stalled.Add(1)
-		runtime.AddCleanup(new(*byte), func(struct{}) { stalled.Done(); <-gate }, struct{}{})
-		runtime.GC()
-		stalled.Wait()
-	}
+// StallFinalizers occupies the runtime's finalizer goroutine.
+func StallFinalizers() (resume func()) {
+	stalled, gate := make(chan struct{}), make(chan struct{})
+	runtime.SetFinalizer(new(*byte), func(**byte) { close(stalled); <-gate })
+	runtime.GC()
+	<-stalled
 	return sync.OnceFunc(func() { close(gate) })
 }
