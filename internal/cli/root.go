@@ -1,13 +1,14 @@
 // Package cli is the fencebench command, one subcommand to a file.
 //
 // Results go to cmd.OutOrStdout and everything else to cmd.ErrOrStderr. A command
-// returns usagef's error for exit status 2, and any other error for status 1.
+// returns usagef's error for exit status 2, undecidedf's for status 3, and any other error for status 1.
 package cli
 
 import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -62,9 +63,25 @@ func Main(experiments []lab.Experiment) int {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2
 	}
+	if onlyUndecided(err) {
+		return 3
+	}
 	return 1
 }
 
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// An undecidedError says that nothing failed, but that what was asked has not been shown either.
+type undecidedError struct{ error }
+
+func undecidedf(format string, args ...any) error { return undecidedError{fmt.Errorf(format, args...)} }
+
+// onlyUndecided looks through errors.Join, so that a failure beside a doubt still gives status 1.
+func onlyUndecided(err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return !slices.ContainsFunc(joined.Unwrap(), func(err error) bool { return !onlyUndecided(err) })
+	}
+	return errors.As(err, new(undecidedError))
+}
