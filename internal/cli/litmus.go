@@ -31,7 +31,8 @@ outcome is a failure.
 
 A test in Go runs once in each store mode. A program in herd7's .litmus format,
 for X86 or X86_64, also gets every outcome that x86-TSO allows, a trace, and the
-fewest fences that rule its outcome out. With no name, the first four tests run.`,
+fewest fences that rule its outcome out. A ~exists or forall that the model breaks
+is a failure too. With no name, the first four tests run.`,
 		Example: `  fencebench litmus
   fencebench litmus store-buffering --time 30s --format json
   fencebench litmus dekker my.litmus
@@ -102,7 +103,7 @@ func readLitmus(cmd *cobra.Command, path string) (litmus.Test, error) {
 	return litmus.Read(f, name)
 }
 
-// writeLitmus prints every result, and then fails if any has a forbidden outcome.
+// writeLitmus prints every result, and then fails if any has a forbidden outcome or a broken condition.
 func writeLitmus(cmd *cobra.Command, format string, report litmus.Report) error {
 	if report.Litmus == nil && report.Programs == nil {
 		return nil
@@ -116,6 +117,8 @@ func writeLitmus(cmd *cobra.Command, format string, report litmus.Report) error 
 	for _, a := range report.Programs {
 		if a.Failed() {
 			errs = append(errs, fmt.Errorf("%s: %s", cmp.Or(a.File, a.Name), a.Conclusion))
+		} else if a.Broken() {
+			errs = append(errs, fmt.Errorf("%s: x86-TSO breaks its %s, by %s", cmp.Or(a.File, a.Name), a.Quantifier, a.Trace.Outcome))
 		}
 	}
 	return errors.Join(errs...)

@@ -33,6 +33,7 @@ type Answer struct {
 
 	StandIn string            `json:"-"` // the program that was asked in place of a test in Go
 	Unused  []program.Mention `json:"-"`
+	Doubts  []tso.Doubt       `json:"-"`
 
 	program *program.Program
 	allowed []tso.Outcome // in the order of Outcomes
@@ -92,6 +93,7 @@ func answer(t Test) (a Answer, err error) {
 		a.Observation = Always
 	}
 
+	a.Doubts = tso.Doubts(p, func(s program.State) bool { return a.Unwanted(Outcome{Holds: p.Condition.Holds(s)}) })
 	if a.Cure, err = cure(model, unwanted); err != nil {
 		return a, err
 	}
@@ -121,6 +123,14 @@ func (a *Answer) outcome(s program.State, class Class) Outcome {
 // Unwanted reports whether the proposition holds in the outcome or, after forall, fails.
 func (a *Answer) Unwanted(o Outcome) bool { return o.Holds != (a.Quantifier == program.ForAll) }
 
+// Broken reports whether x86-TSO allows what a ~exists or forall says cannot happen.
+func (a *Answer) Broken() bool {
+	return a.Quantifier == program.NotExists && a.Observation != Never || a.Quantifier == program.ForAll && a.Observation != Always
+}
+
+// Doubtful reports whether the test seems to ask something else than its author meant.
+func (a *Answer) Doubtful() bool { return a.Doubts != nil || a.Unused != nil }
+
 // worthTracing prefers an outcome that the test asks about, and among those one that needs a store buffer.
 func worthTracing(unwanted, all []tso.Outcome) (tso.Outcome, bool) {
 	reordered := func(o tso.Outcome) bool { return !o.Sequential }
@@ -144,7 +154,9 @@ func cure(model *tso.Model, outcomes []tso.Outcome) ([]Fence, error) {
 		store := model.Threads[place.Thread][place.Instruction]
 		cell := model.Variables[store.Dst.Index]
 		value := cell.Number(store.Src.Value)
-		if store.Src.Kind == program.Register {
+		if store.Unlocked {
+			value = "result"
+		} else if store.Src.Kind == program.Register {
 			value = model.Variables[store.Src.Index].Name
 		}
 		call := func(p pairing) string { return fmt.Sprintf("%s.%s(%s)", cell.Name, p.store, value) }

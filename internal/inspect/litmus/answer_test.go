@@ -43,8 +43,8 @@ func TestClassics(t *testing.T) {
 		"dekker": "Sometimes 4, 2 fences", "dekker-one-fence": "Sometimes 4, 1 fences", "dekker-two-fences": "Never 3, 0 fences",
 	}
 	for _, name := range classicNames {
-		if got := summary(must(answer(must(Named(name))))); got != want[name] {
-			t.Errorf("%s: %s, want %s", name, got, want[name])
+		if a := must(answer(must(Named(name)))); summary(a) != want[name] || a.Doubtful() || a.Broken() {
+			t.Errorf("%s: %s with the doubts %v, want %s", name, summary(a), a.Doubts, want[name])
 		}
 	}
 }
@@ -138,8 +138,8 @@ func TestPublishedTests(t *testing.T) {
 	for _, line := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		file, want, _ := strings.Cut(line, "\t")
 		a, err := answerText(string(must(os.ReadFile(filepath.Join(dir, file)))))
-		if got := fmt.Sprintf("%s\t%d", a.Observation, a.States); err != nil || got != want || a.Unused != nil {
-			t.Errorf("%s: got %q, %v, %v; want %q", file, got, a.Unused, err, want)
+		if got := fmt.Sprintf("%s\t%d", a.Observation, a.States); err != nil || got != want || a.Doubtful() {
+			t.Errorf("%s: got %q, %v, %v; want %q", file, got, a.Doubts, err, want)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/fencebench/fencebench/internal/inspect/litmus/native"
 	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
+	"github.com/fencebench/fencebench/internal/inspect/litmus/tso"
 )
 
 func TestMain(m *testing.M) {
@@ -214,6 +215,38 @@ func TestModelAgreesWithTheRules(t *testing.T) {
 	})
 }
 
+func TestUnlockedArithmeticIsALoadAndAStore(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		whole, parts := make([][]string, 2), make([][]string, 2)
+		for i := range 6 {
+			thread, cell := i%2, rapid.SampledFrom([]string{"(x)", "(y)"}).Draw(t, "cell")
+			in := rapid.SampledFrom([]string{"addq $3,", "xorq $5,", "movq $8,", "lock incq "}).Draw(t, "op")
+			whole[thread] = append(whole[thread], in+cell)
+			if in[0] == 'a' || in[0] == 'x' {
+				parts[thread] = append(parts[thread], "movq "+cell+",%rax", in+"%rax", "movq %rax,"+cell)
+			} else {
+				parts[thread] = append(parts[thread], in+cell)
+			}
+		}
+		got, want := must(answerText(source("x;y", whole, "locations [x;y]"))), must(answerText(source("x;y", parts, "locations [x;y]")))
+		if !slices.Equal(got.Outcomes, want.Outcomes) {
+			t.Fatalf("got %v, want %v", got.Outcomes, want.Outcomes)
+		}
+	})
+}
+
+func TestNoOutcomeOfTheModelIsCalledImpossible(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := drawSketch(t, 3)
+		outcome := rapid.SampledFrom(states(s.answer(t, ""), Allowed, Interesting)).Draw(t, "outcome")
+		for _, d := range s.answer(t, "exists "+strings.ReplaceAll(outcome, " ", ` /\ `)).Doubts {
+			if d.Kind != tso.NeverStored {
+				t.Fatalf("%s is doubted: %+v", outcome, d)
+			}
+		}
+	})
+}
+
 func TestCureWorksAndNoSmallerOneDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawSketch(t, 3)
@@ -277,9 +310,12 @@ func TestCPUAndModelAgreeOnEveryInstruction(t *testing.T) {
 	}
 	forms := []string{"mov# R,M", "mov# M,R", "mov# C,M", "mov# C,R", "mov# R,S", "xchg# R,M", "xchg# R,S", "lock xadd# R,M", "lock cmpxchg# R,M"}
 	for _, op := range []string{"add", "sub", "and", "or", "xor"} {
-		forms = append(forms, "lock "+op+"# R,M", "lock "+op+"# C,M")
+		forms = append(forms, "lock "+op+"# R,M", "lock "+op+"# C,M", op+"# R,M", op+"# C,M", op+"# M,R", op+"# C,R", op+"# R,S")
 	}
-	forms = append(forms, "lock inc# M", "lock dec# M", "lock neg# M", "lock not# M", "mfence")
+	for _, op := range []string{"inc", "dec", "neg", "not"} {
+		forms = append(forms, "lock "+op+"# M", op+"# M", op+"# R")
+	}
+	forms = append(forms, "xadd# R,M", "cmpxchg# R,M", "mfence")
 	rapid.Check(t, func(t *rapid.T) {
 		var initial, observed string
 		var code []string
@@ -290,7 +326,7 @@ func TestCPUAndModelAgreeOnEveryInstruction(t *testing.T) {
 		for _, r := range []string{"rdx", "rbx", "rbp", "rsi", "r9", "r10", "r11", "r12", "r14"}[:rapid.IntRange(0, 9).Draw(t, "others")] {
 			initial += "0:" + r + "=1;"
 		}
-		for _, form := range rapid.Permutation(forms).Draw(t, "forms") {
+		for _, form := range rapid.Permutation(forms).Draw(t, "forms")[:program.MaxInstructions] {
 			size := rapid.SampledFrom([]string{"b", "w", "l", "q"}).Draw(t, "size")
 			register := rapid.SampledFrom(registers[size])
 			code = append(code, strings.NewReplacer("#", size, "M", "("+size+")", "C", fmt.Sprint("$", rapid.Int8().Draw(t, "C")),

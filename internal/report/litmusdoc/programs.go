@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/inspect/litmus"
-	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
 	"github.com/fencebench/fencebench/internal/inspect/litmus/tso"
 	"github.com/fencebench/fencebench/internal/report/document"
 )
@@ -105,11 +104,9 @@ func TraceTable(trace tso.Trace) document.Table {
 
 func cure(a litmus.Answer) (d document.Document) {
 	d.Heading(3, "The cheapest cure")
-	event := "holding"
-	if a.Quantifier == program.ForAll {
-		event = "failing"
-	}
-	switch {
+	switch event := event(&a); {
+	case a.Doubtful() && len(a.Cure) == 0:
+		d.Paragraphf("Cannot tell whether the protocol needs a fence, since the test may not ask what was meant. See the warning under its condition.")
 	case a.Cure == nil:
 		d.Paragraphf("No fence can keep the proposition from %s, since that happens even when the threads simply take turns. "+
 			"The protocol itself has to change.", event)
@@ -130,7 +127,9 @@ func summary(answers []litmus.Answer) document.Table {
 	t := document.NewTable("Test", "Observation", "States", "Cure")
 	for _, a := range answers {
 		cure := plural(len(a.Cure), "fence")
-		if a.Cure == nil {
+		if a.Doubtful() && len(a.Cure) == 0 {
+			cure = "see its warning"
+		} else if a.Cure == nil {
 			cure = "none possible"
 		} else if len(a.Cure) == 0 {
 			cure = "none needed"

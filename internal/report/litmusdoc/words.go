@@ -94,7 +94,27 @@ func warnings(a *litmus.Answer) (all []string) {
 	for _, m := range a.Unused {
 		all = append(all, fmt.Sprintf("Line %d names %s, which the test neither declares nor uses, so it is always 0.", m.Line, m.Name))
 	}
+	for _, d := range a.Doubts {
+		switch {
+		case d.Kind == tso.Vacuous:
+			all = append(all, fmt.Sprintf("No order of any kind could lead to the proposition %s, so the test asks nothing about ordering.", event(a)))
+		case d.Kind == tso.NeverStored:
+			all = append(all, fmt.Sprintf("Line %d loads %s, which nothing stores to, so it is always 0. If that is meant, name it in the initial state.", d.Line, d.Cell))
+		case d.Cell != "":
+			all = append(all, fmt.Sprintf("Line %d compares %s with %s, but nothing stores %[3]s to %s.", d.Line, d.Name, d.Value, d.Cell))
+		default:
+			all = append(all, fmt.Sprintf("Line %d compares %s with %s, which it cannot end as in any order.", d.Line, d.Name, d.Value))
+		}
+	}
 	return all
+}
+
+// event is what the test's author does not want of the proposition.
+func event(a *litmus.Answer) string {
+	if a.Quantifier == program.ForAll {
+		return "failing"
+	}
+	return "holding"
 }
 
 // actions has $P for the thread, and $1 and $2 for the operands.

@@ -18,7 +18,7 @@ const (
 // followed by the one for wider operands. A digit takes the place of the second register.
 const (
 	opStore      = 0x88
-	opLoad       = 0x8a
+	toRegister   = 2 // added to an opcode, makes the register its destination
 	opStoreConst = 0xc6
 	opArithConst = 0x80
 )
@@ -79,7 +79,7 @@ func assemble(p *program.Program, t int, addresses []Address) []byte {
 }
 
 func (a *assembler) instruction(in program.Instruction) {
-	if in.Op > program.Xchg {
+	if in.Op > program.Xchg && !in.Unlocked {
 		a.code = append(a.code, 0xf0) // LOCK
 	}
 	op := opcodes[in.Op]
@@ -87,12 +87,12 @@ func (a *assembler) instruction(in program.Instruction) {
 	case in.Op == program.Mfence:
 		a.code = append(a.code, 0x0f, 0xae, 0xf0)
 	case in.Loads():
-		a.emit([]byte{opLoad}, in.Size, a.operand(in.Dst).register, a.operand(in.Src))
+		a.emit([]byte{op.code[0] + toRegister}, in.Size, a.operand(in.Dst).register, a.operand(in.Src))
 	case in.Src.Kind == program.Register:
 		a.emit(op.code, in.Size, a.operand(in.Src).register, a.operand(in.Dst))
 	case in.Src.Kind == program.None:
 		a.emit(op.code, in.Size, op.digit, a.operand(in.Dst))
-	case in.Dst.Kind == program.Register:
+	case in.Op == program.Mov && in.Dst.Kind == program.Register:
 		a.setRegister(a.operand(in.Dst).register, in.Size, in.Src.Value)
 	default:
 		code := byte(opArithConst)

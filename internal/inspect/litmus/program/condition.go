@@ -21,6 +21,14 @@ type Condition struct {
 	Quantifier  Quantifier
 	Proposition string           // in one spelling, however the file has it
 	Holds       func(State) bool // whether the proposition is true of a state
+	Comparisons []Comparison
+}
+
+// A Comparison is a place where the proposition compares a variable with a number.
+type Comparison struct {
+	View
+	Value uint64
+	Line  int
 }
 
 type proposition = func(State) bool
@@ -52,19 +60,18 @@ func (p *parser) condition() {
 		p.tokens = append([]token{{text: "true"}}, start)
 	case p.at("filter"):
 		fail(start.line, `filter is not covered; join its proposition to the condition with /\`)
-	case p.accept("exists"):
+	case p.accept("final"), p.at("("):
 		p.Condition.Quantifier = Exists
-	case p.accept("forall"):
-		p.Condition.Quantifier = ForAll
-	case p.accept("~", "not") && p.accept("exists"):
-		p.Condition.Quantifier = NotExists
 	default:
-		fail(start.line, "expected a condition that starts with exists, ~exists or forall, but found %v", p.peek())
+		p.Condition.Quantifier = p.quantifier()
 	}
 	var text strings.Builder
 	p.Condition.Holds = p.proposition(0, &text)
 	p.Condition.Proposition = text.String()
-	if p.accept(";"); !p.at("") {
+	if p.accept(";"); p.accept("with") {
+		p.expectations()
+	}
+	if !p.at("") {
 		fail(p.peek().line, `found %v after the condition; a file holds one test, and a condition is joined by /\, \/, => and not`, p.peek())
 	}
 	if len(p.Observed) == 0 {
@@ -78,6 +85,30 @@ func (p *parser) condition() {
 	for _, v := range named {
 		p.places = append(p.places, slices.Index(p.Observed, v))
 	}
+}
+
+func (p *parser) quantifier() Quantifier {
+	switch {
+	case p.accept("exists"):
+		return Exists
+	case p.accept("forall"):
+		return ForAll
+	case !p.accept("~", "not") || !p.accept("exists"):
+		fail(p.peek().line, "expected a condition that starts with exists, ~exists or forall, but found %v", p.peek())
+	}
+	return NotExists
+}
+
+// expectations reads what an older file expects of each model, as in "tso: ~exists; default: exists".
+func (p *parser) expectations() {
+	byModel := map[string]Quantifier{}
+	for p.second().text == ":" {
+		model := p.next().lower()
+		p.next()
+		byModel[model] = p.quantifier()
+		p.accept(";")
+	}
+	p.Condition.Quantifier = cmp.Or(byModel["x86tso"], byModel["tso"], byModel["default"], p.Condition.Quantifier)
 }
 
 // observe reads a location, and returns it with a function that finds its value in a state.
@@ -156,5 +187,6 @@ func (p *parser) comparison(text *strings.Builder) proposition {
 		fail(line, "%s has %d bits, so it can never be %d", v.Name, 8*v.Size, int64(want))
 	}
 	text.WriteString(v.Name + sign + v.Number(want))
+	p.Condition.Comparisons = append(p.Condition.Comparisons, Comparison{v, v.Size.Cut(want), line})
 	return func(s State) bool { return (value(s) == v.Size.Cut(want)) == equal }
 }

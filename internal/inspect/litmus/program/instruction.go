@@ -1,6 +1,7 @@
 package program
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -9,20 +10,20 @@ import (
 type form [2]Kind
 
 var (
-	unary      = []form{{Cell, None}}
-	arithmetic = []form{{Cell, Register}, {Cell, Constant}}
-	mnemonics  = map[string]struct {
+	unary     = []form{{Cell, None}, {Register, None}}
+	binary    = []form{{Cell, Register}, {Cell, Constant}, {Register, Cell}, {Register, Register}, {Register, Constant}}
+	mnemonics = map[string]struct {
 		op    Op
 		forms []form
 	}{
-		"mov":     {Mov, []form{{Cell, Register}, {Cell, Constant}, {Register, Cell}, {Register, Register}, {Register, Constant}}},
+		"mov":     {Mov, binary},
 		"mfence":  {Mfence, []form{{None, None}}},
 		"xchg":    {Xchg, []form{{Cell, Register}, {Register, Register}}},
-		"add":     {Add, arithmetic},
-		"sub":     {Sub, arithmetic},
-		"and":     {And, arithmetic},
-		"or":      {Or, arithmetic},
-		"xor":     {Xor, arithmetic},
+		"add":     {Add, binary},
+		"sub":     {Sub, binary},
+		"and":     {And, binary},
+		"or":      {Or, binary},
+		"xor":     {Xor, binary},
 		"inc":     {Inc, unary},
 		"dec":     {Dec, unary},
 		"neg":     {Neg, unary},
@@ -33,7 +34,12 @@ var (
 	suffixSizes = map[byte]Size{'b': 1, 'w': 2, 'l': 4, 'q': 8}
 )
 
-const covered = "a test may use MOV, MFENCE, XCHG, and LOCK with ADD, SUB, AND, OR, XOR, INC, DEC, NEG, NOT, XADD or CMPXCHG"
+const (
+	covered    = "a test may use MOV, MFENCE, XCHG, ADD, SUB, AND, OR, XOR, INC, DEC, NEG, NOT, XADD and CMPXCHG"
+	noBranches = "a test cannot branch; write the one path that matters, or write the protocol as a Go test and run fencebench check (see docs/check.md)"
+)
+
+var branching = regexp.MustCompile(`^(j[a-z]{1,4}|loop[a-z]*|cmov[a-z]+|set[a-z]{1,3}|(cmp|test)[bwlq]?)$`)
 
 func (p *parser) instruction(thread int) Instruction {
 	lock := p.accept("lock")
@@ -42,7 +48,10 @@ func (p *parser) instruction(thread int) Instruction {
 	}
 	word := p.next()
 	if p.at(":") {
-		fail(word.line, "the label %v is not covered, since a test cannot jump; write the one path that matters", word)
+		fail(word.line, "the label %v is not covered, since %s", word, noBranches)
+	}
+	if branching.MatchString(word.lower()) {
+		fail(word.line, "the instruction %v is not covered, since %s", word, noBranches)
 	}
 	in := Instruction{Line: word.line, Text: p.cased(word.text)}
 	m, known := mnemonics[word.lower()]
@@ -61,13 +70,14 @@ func (p *parser) instruction(thread int) Instruction {
 		p.operands(thread, &in)
 	}
 
+	in.Unlocked = in.Op > Xchg && !lock
 	switch {
-	case in.Op > Xchg && (!lock || in.Dst.Kind == Register):
-		fail(in.Line, "%s is not covered: arithmetic needs the LOCK prefix, and a cell as its destination", in.Text)
+	case in.Op >= Xadd && in.Dst.Kind == Register && in.Src.Kind == Register:
+		fail(in.Line, "%s is not covered; give it a cell as its destination", in.Text)
 	case !slices.Contains(m.forms, form{in.Dst.Kind, in.Src.Kind}):
 		fail(in.Line, "x86 has no instruction %s; %s", in.Text, p.syntax())
 	case lock && !in.Locked():
-		fail(in.Line, "%s cannot have the LOCK prefix; remove it, or use XCHG on a cell", in.Text)
+		fail(in.Line, "%s cannot have the LOCK prefix; that is for XCHG or arithmetic with a cell as its destination", in.Text)
 	case in.Op == Cmpxchg:
 		in.Accumulator = Operand{Kind: Register, Index: p.register(thread, token{text: "eax", line: in.Line}).Index}
 	}
@@ -96,7 +106,8 @@ func (p *parser) operands(thread int, in *Instruction) {
 	if !p.intel {
 		in.Dst, in.Src = in.Src, in.Dst
 	}
-	if in.Op == Xchg && in.Src.Kind == Cell {
+	// herd7 puts the cell of a CMPXCHG first in both syntaxes. Only one order is an instruction.
+	if (in.Op == Xchg || in.Op == Cmpxchg) && in.Src.Kind == Cell {
 		in.Dst, in.Src = in.Src, in.Dst
 	}
 }

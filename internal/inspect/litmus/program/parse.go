@@ -83,6 +83,7 @@ func (p *parser) initialState() {
 		}
 		index := p.location().Index
 		v, u := &p.Variables[index], &p.uses[index]
+		v.Declared = true
 		if size != 0 {
 			v.Size, v.Unsigned = size, first.lower()[0] == 'u'
 		}
@@ -109,7 +110,7 @@ func (p *parser) code() {
 		p.Threads = append(p.Threads, nil)
 	}
 	p.expect(";", "after the names of the threads")
-	for !p.at("exists", "forall", "~", "not", "locations", "filter", "") {
+	for !p.at("exists", "forall", "~", "not", "final", "(", "locations", "filter", "") {
 		line := p.peek().line
 		for t := range p.Threads {
 			if !p.at("|", ";", "") {

@@ -51,6 +51,7 @@ func TestBothSyntaxesGiveOneInstruction(t *testing.T) {
 	for intel, att := range map[string]string{
 		"MOV [x],$1": "movl $1,(x)", "MOV EAX,[x]": "movl (x),%eax", "MOV [x],EBX": "movl %ebx,(x)",
 		"XCHG EAX,[x]": "xchgl %eax,(x)", "LOCK ADD [x],$2": "lock; addl $2,(x)", "LOCK INC [x]": "lock incl (x)",
+		"INC [x]": "incl (x)", "LOCK CMPXCHG [x],EBX": "lock cmpxchgl %ebx,(x)", "LOCK; CMPXCHG [x],EBX": "lock cmpxchgl (x),%ebx",
 	} {
 		var got [2]Instruction
 		for i, text := range []string{oneThread("X86", "MOV [x],$0", intel), oneThread("X86_64", "movl $0,(x)", att)} {
@@ -70,6 +71,7 @@ func TestBothSyntaxesGiveOneInstruction(t *testing.T) {
 func TestPropositions(t *testing.T) {
 	for proposition, want := range map[string]string{ // for x=0 y=0, x=0 y=1, x=1 y=0 and x=1 y=1
 		`x=1 /\ y=1`: "...T", `x=1 \/ y=1`: ".TTT", `x=1 => y=1`: "TT.T", `not x=1 /\ y=1`: ".T..", `~(x=1 /\ y=1)`: "TTT.",
+		`x=1 /\ y=1 => y=0`: "..T.", // herd7's grammar binds => tighter than /\
 		`y=1 \/ x=1 /\ y=0`: ".TTT", `(y=1 \/ x=1) /\ y=0`: "..T.", `x!=[y]`: ".TT.", `y=1 /\ true \/ false /\ x=0`: ".T.T",
 	} {
 		p, err := Parse("X86 T {x;y} P0; exists " + proposition)
@@ -84,19 +86,32 @@ func TestPropositions(t *testing.T) {
 	}
 }
 
+func TestOlderConditions(t *testing.T) {
+	for condition, want := range map[string]Quantifier{
+		"(x=1)": Exists, "final (x=1)": Exists, "final x=1; with default: ~exists;": NotExists,
+		"final (x=1)\nwith\ntso: forall;\ndefault: exists": ForAll, "final (x=1) with sc: ~exists": Exists,
+	} {
+		if p, err := Parse("X86 T {} P0; MOV [x],$1; " + condition); err != nil || p.Condition.Quantifier != want {
+			t.Errorf("%s: got %+v, %v", condition, p, err)
+		}
+	}
+}
+
 func TestRefusalsNameTheLineAndTheReason(t *testing.T) {
 	att := func(instructions ...string) string { return oneThread("X86_64", instructions...) }
 	for text, want := range map[string]string{
 		"":                                       "line 1: a test starts with X86",
 		"AArch64 SB":                             "no other architecture",
-		att("jmp out"):                           `line 4: the instruction "jmp" is not covered`,
+		att("jmp out"):                           `"jmp" is not covered, since a test cannot branch`,
 		att("syscall"):                           `line 4: the instruction "syscall" is not covered`,
 		att("L0: mfence"):                        "line 4: the label",
 		att("movq $1,(%rax)"):                    "line 4: expected a cell's name",
 		att("movq $1,8(x)"):                      "line 4: a test cannot compute an address",
 		att("movq $1,(4096)"):                    "line 4: expected a cell's name",
 		att("movq $1,%rsp"):                      "stack pointer",
-		att("incq (x)"):                          "needs the LOCK prefix",
+		att("cmpq $1,(x)"):                       "fencebench check",
+		att("lock incq %rax"):                    "cannot have the LOCK prefix",
+		att("addq $0x100000000,%rax"):            "move it to a register first",
 		att("lock movq $1,(x)"):                  "cannot have the LOCK prefix",
 		att("movq (x),(y)"):                      "x86 has no instruction",
 		att("movq $1,(x)", "movl (x),%eax"):      "line 5: movl (x),%eax uses 32 bits of x",

@@ -47,6 +47,7 @@ type Variable struct {
 	Register int // its number in machine code
 	Size     Size
 	Unsigned bool
+	Declared bool // whether the initial state names it
 	Initial  uint64
 }
 
@@ -120,7 +121,7 @@ func (s Size) Merge(old, bits uint64) uint64 { return old - s.Cut(old) + s.Cut(b
 // holds reports whether bits fits, as a signed or an unsigned number.
 func (s Size) holds(bits uint64) bool { return s.Cut(bits) == bits || uint64(s.Signed(bits)) == bits }
 
-// An Op is what an instruction does. Those after Xchg have the LOCK prefix.
+// An Op is what an instruction does. Those after Xchg are arithmetic.
 type Op int
 
 // The operations.
@@ -165,18 +166,19 @@ type Instruction struct {
 	Size        Size
 	Dst, Src    Operand
 	Accumulator Operand // rax, for Cmpxchg
+	Unlocked    bool    // arithmetic without the LOCK prefix, which on a cell is a load and then a store
 	Line        int
 	Text        string
 }
 
-// Stores reports whether the instruction is a plain store, which goes through the store buffer.
-func (in Instruction) Stores() bool { return in.Op == Mov && in.Dst.Kind == Cell }
+// Stores reports whether the instruction ends in a plain store, which goes through the store buffer.
+func (in Instruction) Stores() bool { return in.Dst.Kind == Cell && !in.Locked() }
 
-// Loads reports whether the instruction is a plain load.
+// Loads reports whether the instruction's source is a plain load.
 func (in Instruction) Loads() bool { return in.Src.Kind == Cell }
 
 // Locked reports whether the instruction reads and writes a cell in one step.
-func (in Instruction) Locked() bool { return in.Op != Mov && in.Dst.Kind == Cell }
+func (in Instruction) Locked() bool { return in.Op != Mov && !in.Unlocked && in.Dst.Kind == Cell }
 
 // An Error is the reason why a file was refused.
 type Error struct {

@@ -146,7 +146,7 @@ func (p *parser) settleSizes() {
 			if !in.Size.holds(in.Src.Value) {
 				fail(in.Line, "the constant in %s does not fit in %d bits", in.Text, 8*in.Size)
 			}
-			if in.Size == 8 && in.Dst.Kind == Cell && Size(4).Signed(in.Src.Value) != int64(in.Src.Value) {
+			if in.Size == 8 && (in.Dst.Kind == Cell || in.Op != Mov) && Size(4).Signed(in.Src.Value) != int64(in.Src.Value) {
 				fail(in.Line, "x86 has no %s, since the constant needs over 32 signed bits; move it to a register first", in.Text)
 			}
 		}

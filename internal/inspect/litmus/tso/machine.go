@@ -8,15 +8,20 @@
 // A store joins its thread's buffer, whose oldest store may drain to memory at any moment. A load
 // takes its thread's newest buffered store to that cell, or else reads memory. MFENCE waits for
 // the buffer to empty. A locked instruction waits too, and then reads and writes memory in one step.
+// Without the lock, arithmetic on a cell is a load and then a store.
 //
 // Sequential consistency is the same machine with every store fenced, so that no buffer is used.
 package tso
 
-import "github.com/fencebench/fencebench/internal/inspect/litmus/program"
+import (
+	"slices"
+
+	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
+)
 
 // A fencing has a bit for each instruction. A store whose bit is set waits for the buffer to
 // empty and then writes memory, as sync/atomic's Store does.
-type fencing [program.MaxThreads]uint32
+type fencing [program.MaxThreads]uint64
 
 func (f fencing) has(t, i int) bool { return f[t]>>i&1 != 0 }
 
@@ -27,7 +32,7 @@ func (f fencing) with(p Place) fencing {
 
 var sequential = func() (all fencing) {
 	for t := range all {
-		all[t] = ^uint32(0)
+		all[t] = ^uint64(0)
 	}
 	return all
 }()
@@ -52,12 +57,37 @@ type thread struct {
 	code         []program.Instruction
 	next, oldest int   // indexes in a state
 	values       []int // the index of each plain store's value
+	temporary    program.Operand
 }
 
-func newMachine(p *program.Program) machine {
+// split makes the load of unlocked arithmetic an instruction of its own, into a temporary that
+// each thread gets as one more register. So no step of the machine uses memory twice.
+func split(whole *program.Program) *program.Program {
+	p := *whole
+	p.Variables, p.Threads = slices.Clone(p.Variables), make([][]program.Instruction, len(p.Threads))
+	for t, code := range whole.Threads {
+		temporary := program.Operand{Kind: program.Register, Index: len(p.Variables)}
+		p.Variables = append(p.Variables, program.Variable{Name: "tmp", Thread: t, Size: 8})
+		for _, in := range code {
+			if in.Unlocked && (in.Loads() || in.Stores()) {
+				load := program.Instruction{Size: in.Size, Dst: temporary, Src: in.Dst, Line: in.Line, Text: in.Text + " (its load)"}
+				if in.Loads() {
+					load.Src, in.Src = in.Src, temporary
+				}
+				p.Threads[t] = append(p.Threads[t], load)
+			}
+			p.Threads[t] = append(p.Threads[t], in)
+		}
+	}
+	return &p
+}
+
+func newMachine(whole *program.Program) machine {
+	p := split(whole)
 	m := machine{Program: p, size: len(p.Variables)}
-	for _, code := range p.Threads {
-		t := thread{code: code, next: m.size, oldest: m.size + 1, values: make([]int, len(code))}
+	for number, code := range p.Threads {
+		temporary := program.Operand{Kind: program.Register, Index: len(whole.Variables) + number}
+		t := thread{code: code, temporary: temporary, next: m.size, oldest: m.size + 1, values: make([]int, len(code))}
 		m.size += 2
 		for i, in := range code {
 			if in.Stores() {
@@ -145,13 +175,20 @@ func (m *machine) execute(s state, t, i int) {
 			src = value
 		}
 	}
+	if in.Unlocked && in.Stores() {
+		dst = read(s, m.threads[t].temporary, in.Size)
+	}
+	if result := calculate(s, in, dst, src); in.Stores() && !m.fenced.has(t, i) {
+		s[m.threads[t].values[i]] = in.Size.Cut(result)
+	} else {
+		write(s, in.Dst, in.Size, result)
+	}
+}
+
+// calculate returns the new value of an instruction's destination, and writes any other register that it changes.
+func calculate(s state, in *program.Instruction, dst, src uint64) uint64 {
 	result := src
 	switch in.Op {
-	case program.Mov:
-		if in.Stores() && !m.fenced.has(t, i) {
-			s[m.threads[t].values[i]] = src
-			return
-		}
 	case program.Xchg:
 		write(s, in.Src, in.Size, dst)
 	case program.Xadd:
@@ -181,7 +218,7 @@ func (m *machine) execute(s state, t, i int) {
 	case program.Not:
 		result = ^dst
 	}
-	write(s, in.Dst, in.Size, result)
+	return result
 }
 
 // forwarded returns thread t's newest buffered store to a cell.

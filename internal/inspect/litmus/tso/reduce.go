@@ -23,7 +23,7 @@ type future struct {
 	final         []int  // in Observed: its registers that no longer change
 }
 
-func factsOf(p *program.Program) facts {
+func factsOf(p *machine) facts {
 	f := facts{cellBits: make([]uint32, len(p.Variables))}
 	bit := uint32(1)
 	for i, v := range p.Variables {
@@ -44,7 +44,7 @@ func factsOf(p *program.Program) facts {
 	return f
 }
 
-func (f *facts) futureOf(p *program.Program, t int, rest []program.Instruction) (ahead future) {
+func (f *facts) futureOf(p *machine, t int, rest []program.Instruction) (ahead future) {
 	used := make([]bool, len(p.Variables))
 	for _, in := range rest {
 		if in.Loads() {
@@ -54,6 +54,8 @@ func (f *facts) futureOf(p *program.Program, t int, rest []program.Instruction) 
 		}
 		markRegisters(used, in)
 	}
+	// The temporary is alive only from the load of a split instruction to its other half.
+	used[p.threads[t].temporary.Index] = len(rest) > 0 && rest[0].Unlocked
 	for i, v := range p.Variables {
 		if v.Thread == t && !used[i] && !slices.ContainsFunc(p.Observed, func(o program.View) bool { return o.Index == i }) {
 			ahead.dead = append(ahead.dead, i)

@@ -28,7 +28,10 @@ type Model struct {
 }
 
 // New returns the model of p.
-func New(p *program.Program) *Model { return &Model{machine: newMachine(p), facts: factsOf(p)} }
+func New(p *program.Program) *Model {
+	m := newMachine(p)
+	return &Model{machine: m, facts: factsOf(&m)}
+}
 
 // An Outcome is a final state that x86-TSO allows.
 type Outcome struct {
