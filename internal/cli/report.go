@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,14 +23,14 @@ import (
 func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "report FILE...",
-		Short:   "Report saved Go or JMH results, several files side by side",
+		Short:   "Report saved Go or JMH results, a few side by side or many as a class",
 		Example: "  fencebench report alice/go.txt bob/go.txt\n  fencebench report --format html results/go.txt jmh-result.json > page.html",
 		Args:    needFiles,
 	}
-	format := formatFlag(cmd, "html")
+	format := formatFlag(cmd, "html", "csv")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		var runs []*results.Run
-		beside := map[*results.Run]*evidence.File{}
+		evidenceOf := map[string][]*results.Run{}
 		for _, path := range paths {
 			if info, err := os.Stat(path); err == nil && info.IsDir() {
 				path = filepath.Join(path, resultsFile)
@@ -38,14 +40,16 @@ func (a *app) reportCommand() *cobra.Command {
 				return err
 			}
 			runs = append(runs, more...)
-			if format.value == "html" && path != "-" {
-				attachEvidence(cmd, filepath.Join(filepath.Dir(path), evidenceFile), more, beside)
+			if beside := filepath.Join(filepath.Dir(path), evidenceFile); path != "-" {
+				evidenceOf[beside] = append(evidenceOf[beside], more...)
 			}
 		}
 		r := report.Build(a.experiments, runs) // makes the labels unique
 		byRun := map[string]*evidence.File{}
-		for run, file := range beside {
-			byRun[run.Label] = file
+		if format.value == "html" && r.Class() == nil {
+			for _, path := range slices.Sorted(maps.Keys(evidenceOf)) {
+				attachEvidence(cmd, path, evidenceOf[path], byRun)
+			}
 		}
 		return a.writeReport(cmd.OutOrStdout(), format.value, r, byRun)
 	}
@@ -53,8 +57,11 @@ func (a *app) reportCommand() *cobra.Command {
 }
 
 func (a *app) writeReport(w io.Writer, format string, r *report.Report, byRun map[string]*evidence.File) error {
-	if format == "html" {
+	switch format {
+	case "html":
 		return page.Write(w, r, byRun)
+	case "csv":
+		return r.WriteCSV(w)
 	}
 	return write(w, format, r.Document(), r)
 }
@@ -69,7 +76,7 @@ func readRuns(cmd *cobra.Command, path string) ([]*results.Run, error) {
 }
 
 // attachEvidence only warns of a file that it cannot use, since the results stand without it.
-func attachEvidence(cmd *cobra.Command, path string, runs []*results.Run, beside map[*results.Run]*evidence.File) {
+func attachEvidence(cmd *cobra.Command, path string, runs []*results.Run, byRun map[string]*evidence.File) {
 	leaveOut := func(why string) {
 		fmt.Fprintln(cmd.ErrOrStderr(), plaintext.Line("warning: "+path+" is left out: "+why))
 	}
@@ -88,7 +95,7 @@ func attachEvidence(cmd *cobra.Command, path string, runs []*results.Run, beside
 	}
 	for _, run := range runs {
 		if saved.BelongsTo(run) {
-			beside[run] = saved
+			byRun[run.Label] = saved
 		} else if !run.Java() {
 			leaveOut("it is from another machine or build than " + run.Label)
 		}

@@ -13,12 +13,23 @@ import (
 type Cost struct {
 	results.Estimate
 	Nanos float64 // the time that it takes, if the unit counts cycles
+	Doubt string  // why the median alone misleads, in a few words
 }
 
 // Short gives the cost without its interval.
-func (c Cost) Short() string { return number(c.Value) + c.time() }
+func (c Cost) Short() string { return number(c.Value) + c.time() + aside(c.Doubt) }
 
-func (c Cost) String() string { return bracketed(number(c.Value), c.Estimate) + c.time() }
+func (c Cost) String() string {
+	return bracketed(number(c.Value), c.Estimate) + c.time() + aside(c.Doubt)
+}
+
+// Starred is Short for a plot, which explains the star below it.
+func (c Cost) Starred() string {
+	if c.Doubt == "" {
+		return c.Short()
+	}
+	return number(c.Value) + c.time() + " *"
+}
 
 func (c Cost) time() string {
 	if c.Nanos == 0 {
@@ -46,6 +57,7 @@ func costOf(run *results.Run, unit string, names ...string) (c Cost, ok bool) {
 	if countsCycles(unit) && !slices.ContainsFunc(nanos, func(times []float64) bool { return times == nil }) {
 		c.Nanos = results.MeanMedian(nanos)
 	}
+	c.Doubt = doubtOf(run, unit, names...)
 	return c, true
 }
 
@@ -106,7 +118,7 @@ func (r *Report) costTable(title, unit string, rows []costRow) document.Table {
 	for _, run := range runs {
 		columns = append(columns, column{run.Name, func(names []string) string {
 			if c, ok := costOf(run.source, unit, names...); ok {
-				return c.String() + run.mark(unit, names...)
+				return c.String()
 			}
 			if s := run.source.Case(names[0]); s != nil && len(names) == 1 { // it reports only metrics of its own
 				c, _ := costOf(run.source, s.Units[0], s.Name)
@@ -151,10 +163,29 @@ func (r *Report) costTable(title, unit string, rows []costRow) document.Table {
 	return t
 }
 
-// mark leaves exact cycles alone, since they come only from moments when nothing held the case up.
-func (r Run) mark(unit string, names ...string) string {
-	if unit != results.CyclesUnit && slices.ContainsFunc(names, func(name string) bool { return r.source.Note(results.Disturbed, name) != "" }) {
-		return " (disturbed)"
+// disturbed leaves exact cycles alone, since they come only from moments when nothing held the case up.
+func disturbed(run *results.Run, unit string, names ...string) bool {
+	return unit != results.CyclesUnit && slices.ContainsFunc(names, func(name string) bool { return run.Note(results.Disturbed, name) != "" })
+}
+
+// doubtOf says what is wrong with a figure that is made of these cases, or "".
+func doubtOf(run *results.Run, unit string, names ...string) string {
+	if disturbed(run, unit, names...) {
+		return "disturbed"
+	}
+	for _, name := range names {
+		if low, high, ok := results.TwoModes(run.Values(name, unit)); ok && len(names) == 1 {
+			return "two speeds: " + number(low) + " and " + number(high)
+		} else if ok {
+			return "a case has two speeds"
+		}
 	}
 	return ""
+}
+
+func aside(words string) string {
+	if words == "" {
+		return ""
+	}
+	return " (" + words + ")"
 }

@@ -93,7 +93,7 @@ func (r *Report) partsFigure(e Experiment) Figure {
 		panel := Panel{Machine: run.Name}
 		for _, p := range e.Parts {
 			if p.Run == run.Label && countsCycles(f.Unit) {
-				panel.Bars = append(panel.Bars, Bar{p.Label, Cost{p.Cost, p.Nanos.Value}})
+				panel.Bars = append(panel.Bars, Bar{p.Label, Cost{Estimate: p.Cost, Nanos: p.Nanos.Value}})
 			} else if p.Run == run.Label {
 				panel.Bars = append(panel.Bars, Bar{p.Label, Cost{Estimate: p.Nanos}})
 			}

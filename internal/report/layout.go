@@ -11,6 +11,9 @@ import (
 
 // Document lays out the whole report, findings first.
 func (r *Report) Document() document.Document {
+	if c := r.Class(); c != nil {
+		return c.Document()
+	}
 	var d document.Document
 	d.Heading(1, "fencebench")
 	d.Append(r.findings())

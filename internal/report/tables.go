@@ -104,7 +104,7 @@ func oneRunTable(prefix, family, costUnit string, cases []Case, run Run) documen
 			}
 			return absent
 		}
-		row := []string{strings.TrimPrefix(c.Name, family) + run.mark(costUnit, c.Name), cell(costUnit, number), interval(m.Metrics[costUnit])}
+		row := []string{strings.TrimPrefix(c.Name, family) + aside(doubtOf(run.source, costUnit, c.Name)), cell(costUnit, number), interval(m.Metrics[costUnit])}
 		if countsCycles(costUnit) {
 			row = append(row, cell(results.TimeUnit, number))
 		}

@@ -65,10 +65,9 @@ func judge(c lab.Claim, run *results.Run) Judgement {
 	if reason := missing(names, unit, run); reason != "" {
 		return Judgement{Run: run.Label, Verdict: Skipped, Reason: reason}
 	}
-	fewest, disturbed := results.MinSamples, false
+	fewest := results.MinSamples
 	for _, name := range names {
 		fewest = min(fewest, len(run.Values(name, unit)))
-		disturbed = disturbed || unit != results.CyclesUnit && run.Note(results.Disturbed, name) != ""
 	}
 	ratio := run.Compare(names, unit, func(samples [][]float64, paired bool) results.Estimate {
 		switch slow, fast := samples[:len(c.Slow)], samples[len(c.Slow):]; c.Bound {
@@ -87,7 +86,7 @@ func judge(c lab.Claim, run *results.Run) Judgement {
 	case fewest < results.MinSamples:
 		ratio.Interval = nil
 		j.Verdict, j.Reason = NoVerdict, fmt.Sprintf("too few samples (%d of the %d needed)", fewest, results.MinSamples)
-	case disturbed:
+	case disturbed(run, unit, names...):
 		j.Verdict, j.Reason = Inconclusive, "other work held up its cases; measure again on an idle machine"
 	default:
 		j.Verdict = NewFinding(c).side(*ratio.Interval)

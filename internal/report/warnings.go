@@ -13,14 +13,14 @@ const noisyWidth = 0.25
 
 func runWarnings(run *results.Run) []string {
 	var warnings []string
-	disturbed, few, noisy, shared := 0, 0, 0, 0
+	heldUp, few, noisy, shared := 0, 0, 0, 0
 	for _, s := range run.Series {
 		unit := run.CostUnit(s.Name)
 		if unit != results.CyclesUnit && s.Values[results.SharedCyclesUnit] != nil {
 			shared++
 		}
-		if unit != results.CyclesUnit && run.Note(results.Disturbed, s.Name) != "" {
-			disturbed++
+		if disturbed(run, unit, s.Name) {
+			heldUp++
 		}
 		if s.Values[unit] == nil {
 			unit = s.Units[0]
@@ -32,16 +32,16 @@ func runWarnings(run *results.Run) []string {
 		}
 	}
 	of := func(n int) string { return fmt.Sprintf("%d of %d cases", n, len(run.Series)) }
-	if planned := run.Note(results.Planned, ""); planned != "" && run.Note(results.Finished, "") == "" {
-		warnings = append(warnings, "This run was cut short before the end of its "+planned+": it was killed, or is still going.")
+	if cutShort(run) {
+		warnings = append(warnings, "This run was cut short before the end of its "+run.Note(results.Planned, "")+": it was killed, or is still going.")
 	}
 	if shared > 0 {
 		warnings = append(warnings, of(shared)+" have too few exact cycle counts, because another program or guest kept using "+
 			"the core's other hardware thread. They are given in shared cycles or in time, which include that load. "+
 			"Stop other programs, or wait longer for a free core with a greater `--benchtime`.")
 	}
-	if disturbed > 0 {
-		warnings = append(warnings, of(disturbed)+" waited for a CPU, so claims about them "+
+	if heldUp > 0 {
+		warnings = append(warnings, of(heldUp)+" waited for a CPU, so claims about them "+
 			"are inconclusive. Stop other programs and measure again.")
 	}
 	if 3*noisy > len(run.Series) {
@@ -65,6 +65,10 @@ func runWarnings(run *results.Run) []string {
 		}
 	}
 	return warnings
+}
+
+func cutShort(run *results.Run) bool {
+	return run.Note(results.Planned, "") != "" && run.Note(results.Finished, "") == ""
 }
 
 // hostWarnings says when runs may come from different machines.

@@ -23,6 +23,7 @@ var files embed.FS
 var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{
 	"line":     plaintext.Line,
 	"markdown": markdown,
+	"strip":    newStrip,
 	"add":      func(a, b int) int { return a + b },
 }).ParseFS(files, "*"))
 
@@ -45,6 +46,9 @@ const openCautions = 5
 
 // Write writes the page. Evidence is by the label of the run that it belongs to.
 func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error {
+	if class := r.Class(); class != nil {
+		return layout.ExecuteTemplate(w, "class.html", class)
+	}
 	c := course{Report: r}
 	cautions := r.Cautions()
 	open := min(len(cautions), openCautions)
