@@ -32,10 +32,15 @@ func Experiment() lab.Experiment {
 			{File: "bench/daxpy/kernels.go", Names: []string{"plainLoop"}},
 		},
 		Cases:  slices.Concat(placements(), distances(), misalignments(), sizes(), arena.Limits()),
-		Claims: claims(),
+		Claims: claims(), Elements: elements(),
 		Plots: []lab.Plot{
-			{Title: "The listing's placements at size 1000, against the Java shape", Cases: `^Daxpy/impl=(c2|auto)/size=1000/`,
-				X: "offset", XLabel: "offset (elements of padding)", Shape: true},
+			{Title: "What c2 pays for one element, with each cause alone and with both", PerElement: true, Bars: []lab.Bar{
+				{Label: neither, Cases: []string{aligned}},
+				{Label: straddling, Cases: []string{misaligned}},
+				{Label: "4K aliasing alone", Cases: []string{alignedAliased}},
+				{Label: both, Cases: aliased()},
+			}},
+			{Title: "What c2 pays for one element at the listing's ten placements, which all straddle", PerElement: true, Bars: listingBars()},
 			{Title: "The listing's placements, every kernel", Cases: `^Daxpy/.*/size=1000/`, X: "offset", XLabel: "offset (elements of padding)"},
 			{Title: "Distance alone: both vectors aligned", Cases: `^DaxpyDistance/`, X: "distance", XLabel: "x − y modulo 4096 (bytes)"},
 			{Title: "Misalignment alone", Cases: `^DaxpyMisalign/`, X: "bytes", XLabel: "bytes into a cache line"},
@@ -47,6 +52,35 @@ func Experiment() lab.Experiment {
 	}
 }
 
+// The cases and labels that part the two causes.
+const (
+	aligned        = "DaxpyMisalign/impl=c2/vector=x/bytes=0"
+	misaligned     = "DaxpyMisalign/impl=c2/vector=x/bytes=8"
+	alignedAliased = "DaxpyDistance/impl=c2/distance=4032"
+
+	neither    = "no straddling, no aliasing"
+	straddling = "straddling alone"
+	both       = "straddling and aliasing"
+)
+
+// In the listing's first rows, x lies 104, 56 and 8 bytes short of a multiple of 4096 after y.
+const aliasedRows = 3
+
+func aliased() []string { return tenPlacements("c2")[:aliasedRows] }
+
+func elements() map[string]int {
+	sizes := map[string]int{aligned: sweepSize, misaligned: sweepSize, alignedAliased: sweepSize}
+	arena.ListingRows(func(size, offset int) { sizes[placementName("c2", size, offset)] = size })
+	return sizes
+}
+
+func listingBars() (bars []lab.Bar) {
+	for _, s := range listing().Scores {
+		bars = append(bars, lab.Bar{Label: s.Row, Cases: s.Cases[:1]})
+	}
+	return bars
+}
+
 func tenPlacements(impl string) []string {
 	var names []string
 	arena.ListingRows(func(size, offset int) { names = append(names, placementName(impl, size, offset)) })
@@ -54,20 +88,28 @@ func tenPlacements(impl string) []string {
 }
 
 func claims() []lab.Claim {
-	rows := tenPlacements("c2")
 	return []lab.Claim{{
-		Statement: "4K aliasing slows c2 where Java was slow",
-		// The same offsets at the other size have the same alignment, and differ only in distance.
-		Slow: rows[:3], Fast: rows[5:8], Threshold: 1.3,
-		Because: "Loads of x straddle cache lines, and share their low twelve address bits with recent stores to y. " +
-			"The CPU makes them wait until it can tell the two apart.",
-		Otherwise: "On AMD's CPUs only a few pairs of physical pages suffer, which leaves the median alone. " +
-			"The page that run --out writes has a heat map of them.",
+		Statement: "Where the arrays lie changes the speed of the loop",
+		Slow:      aliased(), Fast: []string{aligned}, Labels: [2]string{both, neither}, PerElement: true,
+		Because: "The code is the same, and only the addresses differ. Two things can make an address slow: " +
+			"loads that straddle cache lines, and 4K aliasing. Each is measured on its own below.",
+		Otherwise: "Neither of the two causes, which are measured below, costs this CPU much.",
 	}, {
-		Statement: "Loads that straddle cache lines cost time",
-		Slow:      []string{"DaxpyMisalign/impl=c2/vector=x/bytes=8"}, Fast: []string{"DaxpyMisalign/impl=c2/vector=x/bytes=0"},
-		Because:   "A load that spans two lines reads the cache twice, and this loop is bound by its loads.",
+		Statement: "Loads that straddle cache lines cost time", Cause: true,
+		Slow: []string{misaligned}, Fast: []string{aligned}, Labels: [2]string{straddling, neither}, PerElement: true,
+		Because:   "Moving x by 8 bytes makes every second load of it span two lines. Such a load reads the cache twice, and this loop is bound by its loads.",
 		Otherwise: "This CPU has load slots to spare at this vector width, or another thread on the core sets the pace.",
+	}, {
+		Statement: "4K aliasing slows c2 where Java was slow", Cause: true,
+		Slow: aliased(), Fast: tenPlacements("c2")[5:][:aliasedRows], PerElement: true, Threshold: 1.3,
+		Labels: [2]string{both + " (size 1000)", straddling + " (size 1024)"},
+		Because: "With 24 more elements in y, x straddles just as much but lies 192 bytes further on, clear of the aliasing. " +
+			"At size 1000, its loads share their low twelve address bits with recent stores to y, and wait until the CPU can tell the two apart.",
+		Otherwise: "With 24 more elements in y, x straddles just as much but lies 192 bytes further on, clear of the aliasing. On this CPU that gains little.",
+		OtherwiseOn: map[string]string{
+			"Intel": "Intel's designs differ here: aliasing costs 2.5× on Skylake and 2.1× on Ice Lake, but 3% or less on Emerald Rapids.",
+			"AMD":   "On AMD's CPUs only a few pairs of physical pages suffer, which leaves the median alone. The page of `run --out` has a heat map of them.",
+		},
 	}, {
 		Statement: "Vectors beat scalars",
 		Slow:      tenPlacements("go"), Fast: tenPlacements("avx2"),
@@ -86,7 +128,7 @@ func listing() lab.Listing {
 		Title:    "DAXPYAlignment.daxpy, a[i] += s * b[i]",
 		Source:   "Richard Startin, gist.github.com/richardstartin/9b019f61aee901b20d7fbae9ae76c25d",
 		Machine:  "JDK 9.0.1, C2, Windows, an unnamed CPU with AVX2",
-		Headline: "2.3× at the same three placements",
+		Headline: "the aliased placements took 2.3× as long as the others",
 		Columns:  []string{"c2", "auto"},
 	}
 	// Scores in ops/µs with JMH's 99.9% error, in the order of arena.ListingRows.
@@ -95,9 +137,12 @@ func listing() lab.Listing {
 		{6.891, 0.403}, {6.974, 0.167}, {6.556, 0.472}, {5.987, 0.749}, {6.807, 0.209},
 	}
 	arena.ListingRows(func(size, offset int) {
-		row := published[len(l.Scores)]
+		row, name := published[len(l.Scores)], fmt.Sprintf("size=%d/offset=%d", size, offset)
+		if len(l.Scores) < aliasedRows {
+			name += ", aliased"
+		}
 		l.Scores = append(l.Scores, lab.Score{
-			Row: fmt.Sprintf("size=%d/offset=%d", size, offset), Value: row[0], Error: row[1], Unit: "ops/us",
+			Row: name, Value: row[0], Error: row[1], Unit: "ops/us",
 			Cases: []string{placementName("c2", size, offset), placementName("auto", size, offset)},
 		})
 	})

@@ -49,7 +49,7 @@ func pagePairs() lab.Sweep {
 		Grid: lab.Grid{
 			Title: "One placement on 256 pairs of pages",
 			Caption: "Every cell has the distance and alignment of the first published placement, at 496 elements. Only the pages differ. " +
-				"Slow cells mean that aliasing depends on physical addresses too, as it does on AMD's CPUs. The system chooses those anew in each run.",
+				"Single dark cells mean that the penalty depends on physical addresses too. The system chooses those anew in each run.",
 			X: lab.Axis{Label: "page of x", Count: pages, Step: 1},
 			Y: lab.Axis{Label: "page of y", Count: pages, Step: 1},
 		},

@@ -49,7 +49,7 @@ func claims() []lab.Claim {
 		Slow:      []string{counting("mutex", 1)},
 		Fast:      []string{counting("add", 1)},
 		Threshold: 1.5,
-		Because:   "Go's primitives pay for each instruction that is a fence. An atomic add has one, and a mutex has two: one to lock and one to unlock.",
+		Because:   "An atomic add has one locked instruction, and a mutex has two: one to lock and one to unlock. Each is a fence, though not all cost the same.",
 		Otherwise: "This CPU overlaps one locked instruction with the next.",
 	}, {
 		Statement: "An atomic add is slower than a single writer's release store",

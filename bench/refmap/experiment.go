@@ -28,7 +28,8 @@ func Experiment() lab.Experiment {
 		Cases:  slices.Concat(newCases(), newStoreCases(), segmentsCases(), loadCases(), mixedCases()),
 		Claims: slices.Concat(newClaims(), loadClaims()),
 		Parts: []lab.Part{
-			{Label: "the 32 fences", Case: newName("fenced"), Minus: newName("unfenced")},
+			// Beside the allocations, whose time varies by more than the fences take, the difference would be noise.
+			{Label: "the 32 fences, timed without the allocations", Case: newName("fencedprealloc"), Minus: newName("unfencedprealloc")},
 			{Label: "the 98 allocations", Case: newName("unfenced"), Minus: newName("unfencedprealloc")},
 			{Label: "the rest", Case: newName("unfencedprealloc")},
 		},
@@ -65,6 +66,7 @@ func newClaims() []lab.Claim {
 		Statement: "Allocation costs more than the fences do",
 		Slow:      []string{newName("unfenced")},
 		Fast:      []string{newName("fencedprealloc")},
+		Labels:    [2]string{"98 allocations and no fence (unfenced)", "32 fences and no allocation (fencedprealloc)"},
 		Threshold: 2,
 		Because:   "Each of 98 objects is a call into the allocator, and later work for the collector.",
 		Otherwise: "Fences are unusually dear on this CPU, or this runtime allocates unusually cheaply.",

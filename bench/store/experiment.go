@@ -58,6 +58,7 @@ func Experiment() lab.Experiment {
 		},
 		Profile: ladderName("volatile", 0),
 		Litmus:  []string{"store-buffering"},
+		Traces:  traces(),
 	}
 }
 
@@ -166,7 +167,7 @@ func claims() []lab.Claim {
 		Statement: "MFENCE is slower than the JVM's LOCK ADD",
 		Slow:      []string{"StoreFence/fence=mfence"},
 		Fast:      []string{"StoreFence/fence=lockadd"},
-		Because:   "Both wait for the store buffer. But on AMD CPUs and on Skylake, MFENCE also keeps later instructions from starting, even those that touch no memory.",
+		Because:   "Both wait for the store buffer. But MFENCE promises more: it also orders special accesses that bypass the cache, which ordinary code does not make.",
 		Otherwise: "On this CPU, MFENCE holds up no more than a locked instruction does.",
 	}, {
 		Statement: "An adapted handle adds to the cost of the fence",

@@ -32,4 +32,9 @@ type Claim struct {
 	Threshold  float64 // DefaultThreshold if zero
 	Because    string  // the mechanism, in whole sentences, shown when the claim is reproduced
 	Otherwise  string  // why the effect may be absent, shown when it is not
+	// OtherwiseOn adds a reason that applies only to one maker's CPUs, by the maker's name: "AMD" or "Intel".
+	OtherwiseOn map[string]string
+	Labels      [2]string // what to call Slow and Fast, where their names would not tell a reader
+	PerElement  bool      // it compares the costs of one of the experiment's Elements, and not of one operation
+	Cause       bool      // it is one cause of the main finding, and is shown below that
 }

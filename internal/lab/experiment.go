@@ -14,9 +14,11 @@ type Experiment struct {
 	Quoted string
 	Cases  []Case
 	Claims []Claim // the first is the lesson's main finding
-	Parts  []Part
-	Plots  []Plot // the first is the lesson's main plot
-	Sweeps []Sweep
+	// Elements says, for the cases that are compared PerElement, how many one operation handles.
+	Elements map[string]int
+	Parts    []Part
+	Plots    []Plot // the first is the lesson's main plot
+	Sweeps   []Sweep
 	// Choices is the table that ends the lesson, if it has rows.
 	Choices Choices
 	Java    Listing
@@ -24,6 +26,7 @@ type Experiment struct {
 	Profile string
 	// Litmus names the litmus tests whose counts the lesson shows.
 	Litmus []string
+	Traces []Trace
 	Facts  []Fact
 	// Warnings name each fallback in force in this build, with its remedy.
 	Warnings []string
@@ -64,14 +67,20 @@ type Choice struct {
 type Plot struct {
 	Title string
 	Cases string
+	Bars  []Bar // in place of Cases, where their names would not tell a reader
 	// X is the numeric name key along the x axis; the rest of a name selects its line.
 	// Without X, each case is a bar.
 	X          string
 	XLabel     string
-	Unit       string // the metric on the y axis; ns/op if empty
+	Unit       string // the metric on the y axis; cycles or else time if empty
 	LogX, LogY bool
 	// BytesPerX, if set, marks where the working set outgrows each cache.
-	BytesPerX int
-	// Shape draws the listing's Columns and its scores, each against its own best. It leaves out other cases.
-	Shape bool
+	BytesPerX  int
+	PerElement bool
+}
+
+// A Bar is one case, or the geometric mean of several, under a label.
+type Bar struct {
+	Label string
+	Cases []string
 }

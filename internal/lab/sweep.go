@@ -1,6 +1,6 @@
 package lab
 
-// A Sweep measures a few workloads in cycles at every cell of a grid, for heat maps on one scale.
+// A Sweep measures a few workloads in cycles at every cell of a grid, for a heat map of each.
 // It has too many cells to be cases in every round, so it is measured once, with the evidence.
 type Sweep struct {
 	Grid

@@ -81,6 +81,8 @@ type Part struct {
 	// Cost is in Unit, the most exact one that all the parts have.
 	Cost results.Estimate `json:"cost"`
 	Unit string           `json:"unit"`
+
+	cases []string
 }
 
 func parts(definitions []lab.Part, runs []*results.Run) []Part {
@@ -89,7 +91,7 @@ func parts(definitions []lab.Part, runs []*results.Run) []Part {
 		measured := slices.DeleteFunc(slices.Clone(definitions), func(p lab.Part) bool { return missing(casesOf(p), results.TimeUnit, run) != "" })
 		unit := run.CostUnit(casesOf(measured...)...)
 		for _, p := range measured {
-			out = append(out, Part{p.Label, run.Label, run.Compare(casesOf(p), results.TimeUnit, share), run.Compare(casesOf(p), unit, share), unit})
+			out = append(out, Part{p.Label, run.Label, run.Compare(casesOf(p), results.TimeUnit, share), run.Compare(casesOf(p), unit, share), unit, casesOf(p)})
 		}
 	}
 	return out

@@ -187,7 +187,7 @@ func (c *Class) Standouts(few int) (d document.Document) {
 			if claims := c.oddities(k, run.Label); claims != nil {
 				odd = append(odd, standout{run.Label, claims})
 			}
-			for _, trouble := range run.troubles() {
+			for _, trouble := range run.gists {
 				troubles.add(trouble, run.Label)
 			}
 		}
@@ -207,7 +207,12 @@ func (c *Class) Standouts(few int) (d document.Document) {
 		lines = []string{fmt.Sprintf("No ratio is %v× from the median of its kind of CPU. That was checked for kinds with %d runs or more.", farFromPeers, fewestPeers)}
 	}
 	d.Heading(2, "Runs that stand out")
-	d.List(append(lines, troubles.lines(abridge)...)...)
+	d.List(lines...)
+	warnings := prefixed("Warning: ", troubles.lines(abridge))
+	if len(warnings) > few {
+		warnings = append(warnings[:few], fmt.Sprintf("Further warnings, which each run's own report shows: %d.", len(warnings)-few))
+	}
+	d.List(warnings...)
 	return d
 }
 
@@ -225,24 +230,4 @@ func (c *Class) oddities(k Kind, label string) (claims []string) {
 		}
 	}
 	return claims
-}
-
-// troubles sums up a run's warnings in words that other runs can share.
-func (r Run) troubles() (found []string) {
-	for _, n := range r.source.Notes {
-		switch n.Kind {
-		case results.Failed:
-			found = include(found, "Cases failed")
-		case results.Disturbed:
-			found = include(found, "Other work held up some cases")
-		default:
-		}
-	}
-	if cutShort(r.source) {
-		found = append(found, "Cut short")
-	}
-	if r.Warnings != nil {
-		found = append(found, "Has warnings, which its own report shows")
-	}
-	return found
 }

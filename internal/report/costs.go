@@ -38,6 +38,8 @@ func (c Cost) time() string {
 	return " = " + number(c.Nanos) + " ns"
 }
 
+var costUnits = []string{results.TimeUnit, results.CyclesUnit, results.SharedCyclesUnit}
+
 func countsCycles(unit string) bool {
 	return unit == results.CyclesUnit || unit == results.SharedCyclesUnit
 }
@@ -97,17 +99,11 @@ func (r *Report) Cost(label, name string) (value float64, unit string) {
 	return cost.Value, unit
 }
 
-// A costRow is one case, or the geometric mean of several.
-type costRow struct {
-	label string
-	names []string
-}
-
 // costTable has a column for each run, and then divides each later Go run by the first.
-func (r *Report) costTable(title, unit string, rows []costRow) document.Table {
+func (r *Report) costTable(title, unit string, rows []lab.Bar) document.Table {
 	var all []string
 	for _, row := range rows {
-		all = append(all, row.names...)
+		all = append(all, row.Cases...)
 	}
 	type column struct {
 		title string
@@ -149,14 +145,14 @@ func (r *Report) costTable(title, unit string, rows []costRow) document.Table {
 		}
 	}
 
-	t := document.NewTable(title + ", " + unit + " (95%)")
+	t := document.NewTable(title + ", " + r.unitName(unit) + " (95%)")
 	for _, c := range columns {
 		t.Columns = append(t.Columns, document.Column{Title: c.title, Numeric: true})
 	}
 	for _, row := range rows {
-		cells := []string{row.label}
+		cells := []string{row.Label}
 		for _, c := range columns {
-			cells = append(cells, c.cell(row.names))
+			cells = append(cells, c.cell(row.Cases))
 		}
 		t.Add(cells...)
 	}
@@ -188,4 +184,40 @@ func aside(words string) string {
 		return ""
 	}
 	return " (" + words + ")"
+}
+
+// perElement returns a view of the report in which the experiment's costs are those of one element, if that is wanted.
+func (r *Report) perElement(e Experiment, wanted bool) *Report {
+	if !wanted {
+		return r
+	}
+	view := *r
+	view.Runs, view.element = slices.Clone(r.Runs), true
+	for i, run := range r.Runs {
+		view.Runs[i].source = divided(run.source, e.Definition.Elements)
+	}
+	return &view
+}
+
+// divided returns the run's costs of some cases, each divided by its number of elements.
+func divided(run *results.Run, elements map[string]int) *results.Run {
+	out := &results.Run{Label: run.Label, Facts: run.Facts}
+	for name, n := range elements {
+		for _, unit := range costUnits {
+			for _, v := range run.Values(name, unit) {
+				out.Add(name, unit, v/float64(n))
+			}
+		}
+	}
+	out.SetNotes(run.Notes)
+	return out
+}
+
+func (r *Report) unitName(unit string) string { return unitName(unit, r.element) }
+
+func unitName(unit string, perElement bool) string {
+	if perElement {
+		return strings.Replace(unit, "/op", "/element", 1)
+	}
+	return unit
 }

@@ -12,14 +12,11 @@ import (
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-var (
-	csvUnits  = []string{results.TimeUnit, results.CyclesUnit, results.SharedCyclesUnit}
-	csvTitles = []string{
-		"run", "cpu", "cpu_model", "experiment", "case", "samples",
-		"ns", "ns_low", "ns_high", "cycles", "cycles_low", "cycles_high", "shared_cycles", "shared_cycles_low", "shared_cycles_high",
-		"other_metrics", "note",
-	}
-)
+var csvTitles = []string{
+	"run", "cpu", "cpu_model", "experiment", "case", "samples",
+	"ns", "ns_low", "ns_high", "cycles", "cycles_low", "cycles_high", "shared_cycles", "shared_cycles_low", "shared_cycles_high",
+	"other_metrics", "note",
+}
 
 // WriteCSV writes a row for each run and case.
 func (r *Report) WriteCSV(w io.Writer) error {
@@ -37,7 +34,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 func csvRow(run Run, experiment, name string, m Measurement) []string {
 	figure := func(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
 	row := []string{inert(run.Label), inert(run.CPU()), inert(run.source.Fact(results.KeyCPUModel)), experiment, inert(name), strconv.Itoa(m.Samples)}
-	for _, unit := range csvUnits {
+	for _, unit := range costUnits {
 		cells := make([]string, 3)
 		if e, ok := m.Metrics[unit]; ok {
 			if cells[0] = figure(e.Value); e.Interval != nil {
@@ -48,7 +45,7 @@ func csvRow(run Run, experiment, name string, m Measurement) []string {
 	}
 	var others, notes []string
 	for _, unit := range m.Units {
-		if !slices.Contains(csvUnits, unit) {
+		if !slices.Contains(costUnits, unit) {
 			others = append(others, figure(m.Metrics[unit].Value)+" "+unit)
 		}
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -15,8 +16,9 @@ import (
 type Figure struct {
 	Title        string
 	XKey, XLabel string
-	Unit         string // of the values
-	Remark       string // why the unit is not cycles
+	Unit         string   // of the values
+	Remark       string   // why the unit is not cycles
+	Notes        []string // what the cases share, and what a star or a missing bar means
 	LogX, LogY   bool
 	Panels       []Panel
 }
@@ -31,10 +33,9 @@ type Panel struct {
 
 // A Line is a series of values in ascending order of x.
 type Line struct {
-	Label  string
-	X      []float64
-	Y      []Cost
-	Quoted bool // from the listing, not measured here
+	Label string
+	X     []float64
+	Y     []Cost
 }
 
 // A Bar is one labelled value.
@@ -92,10 +93,17 @@ func (r *Report) partsFigure(e Experiment) Figure {
 	for _, run := range r.Runs {
 		panel := Panel{Machine: run.Name}
 		for _, p := range e.Parts {
-			if p.Run == run.Label && countsCycles(f.Unit) {
-				panel.Bars = append(panel.Bars, Bar{p.Label, Cost{Estimate: p.Cost, Nanos: p.Nanos.Value}})
-			} else if p.Run == run.Label {
-				panel.Bars = append(panel.Bars, Bar{p.Label, Cost{Estimate: p.Nanos}})
+			if p.Run != run.Label {
+				continue
+			}
+			cost := Cost{Estimate: p.Nanos}
+			if countsCycles(f.Unit) {
+				cost = Cost{Estimate: p.Cost, Nanos: p.Nanos.Value}
+			}
+			if cost.Doubt = doubtOf(run.source, f.Unit, p.cases...); cost.Interval != nil && cost.Interval.Low <= 0 {
+				f.Notes = append(f.Notes, fmt.Sprintf("%sThe cost of %s is too small to tell from noise (%s %s).", r.about(run.Label), p.Label, interval(cost.Estimate), f.Unit))
+			} else {
+				panel.Bars = append(panel.Bars, Bar{p.Label, cost})
 			}
 		}
 		f.add(panel)
@@ -104,51 +112,86 @@ func (r *Report) partsFigure(e Experiment) Figure {
 }
 
 func (r *Report) figure(p lab.Plot, e Experiment) Figure {
-	wanted := regexp.MustCompile(p.Cases)
+	r = r.perElement(e, p.PerElement)
+	f := Figure{Title: p.Title, XKey: p.X, XLabel: cmp.Or(p.XLabel, p.X), LogX: p.LogX, LogY: p.LogY}
+	rows, xs, shared := e.plotted(p)
+	if shared != "" {
+		f.Notes = []string{"Every case here has " + shared + "."}
+	}
 	var names []string
-	for _, c := range e.Cases {
-		if wanted.MatchString(c.Name) && c.measured() {
-			names = append(names, c.Name)
-		}
+	for _, row := range rows {
+		names = append(names, row.Cases...)
 	}
-	f := Figure{Title: p.Title, XKey: p.X, XLabel: cmp.Or(p.XLabel, p.X), Unit: p.Unit, LogX: p.LogX, LogY: p.LogY}
-	if p.Shape {
-		f.Unit = "cost ÷ its series' best"
-	} else if p.Unit == "" {
-		f.Unit, f.Remark = r.costUnit(names)
+	unit := p.Unit
+	if unit == "" {
+		unit, f.Remark = r.costUnit(names)
 	}
-	series, xs := make([]string, len(names)), make([]float64, len(names))
-	for i, name := range names {
-		series[i], xs[i] = splitX(name, p.X)
-	}
-	series = shortNames(series)
-
+	f.Unit = r.unitName(unit)
 	for _, run := range r.Runs {
 		panel := Panel{Machine: run.Name}
-		for i, name := range names {
-			cost, ok := costOf(run.source, f.Unit, name)
-			if p.Shape {
-				cost, ok = e.shapeOf(run.Label, name)
-			}
-			switch {
+		for i, row := range rows {
+			switch cost, ok := costOf(run.source, unit, row.Cases...); {
 			case !ok:
 			case p.X == "":
-				panel.Bars = append(panel.Bars, Bar{series[i], cost})
+				panel.Bars = append(panel.Bars, Bar{row.Label, cost})
 			case !math.IsNaN(xs[i]):
-				panel.Lines = addPoint(panel.Lines, series[i], xs[i], cost)
+				panel.Lines = addPoint(panel.Lines, row.Label, xs[i], cost)
 			}
-		}
-		if p.Shape && panel.Lines != nil {
-			panel.Lines = append(panel.Lines, e.quotedLine(wanted, p.X)...)
 		}
 		for level, size := range run.Caches {
 			if p.BytesPerX > 0 {
 				panel.Marks = append(panel.Marks, Mark{"L" + strconv.Itoa(level+1), float64(size) / float64(p.BytesPerX)})
 			}
 		}
-		f.add(panel)
+		// Single points would show nothing of a trend.
+		if p.X == "" || slices.ContainsFunc(panel.Lines, func(l Line) bool { return len(l.X) > 1 }) {
+			f.add(panel)
+		}
 	}
 	return f
+}
+
+// plotted returns the plot's bars or points, each with its x, and the settings that their labels leave out.
+func (e Experiment) plotted(p lab.Plot) (rows []lab.Bar, xs []float64, shared string) {
+	if p.Bars != nil {
+		return p.Bars, nil, ""
+	}
+	wanted := regexp.MustCompile(p.Cases)
+	var series []string
+	for _, c := range e.Cases {
+		if wanted.MatchString(c.Name) && c.measured() {
+			rest, x := splitX(c.Name, p.X)
+			rows, series, xs = append(rows, lab.Bar{Cases: []string{c.Name}}), append(series, rest), append(xs, x)
+		}
+	}
+	for i, label := range shortNames(series) {
+		rows[i].Label = label
+	}
+	return rows, xs, strings.Join(slices.DeleteFunc(sharedParts(series), func(part string) bool { return !strings.Contains(part, "=") }), " and ")
+}
+
+// Stars explains the values that a plot marks with a star.
+func (f Figure) Stars() []string {
+	var stars grouped
+	for _, p := range f.Panels {
+		add := func(label string, c Cost) {
+			if len(f.Panels) > 1 {
+				label += " on " + p.Machine
+			}
+			if c.Doubt != "" {
+				stars.add("* "+c.Doubt, label)
+			}
+		}
+		for _, b := range p.Bars {
+			add(b.Label, b.Cost)
+		}
+		for _, l := range p.Lines {
+			for i, y := range l.Y {
+				add(fmt.Sprintf("%s at %s", l.Label, count(l.X[i])), y)
+			}
+		}
+	}
+	return stars.lines(abridge)
 }
 
 // splitX takes the key out of the name. Its value is NaN unless it is a number.
@@ -171,45 +214,21 @@ func addPoint(lines []Line, label string, x float64, y Cost) []Line {
 	return lines
 }
 
-// shapeOf returns the case's shape as the listing's table has it, so that the two agree.
-func (e Experiment) shapeOf(run, name string) (Cost, bool) {
-	if e.Listing != nil {
-		for _, c := range e.Listing.Go {
-			for _, p := range c.Points {
-				if c.Run == run && p.name == name && p.Shape > 0 {
-					return p.shape(), true
-				}
-			}
-		}
+// sharedParts returns the parts that all the names have.
+func sharedParts(names []string) []string {
+	if names == nil {
+		return nil
 	}
-	return Cost{}, false
-}
-
-// quotedLine returns the shape of the listing's scores that stand beside the plot's cases.
-func (e Experiment) quotedLine(wanted *regexp.Regexp, key string) []Line {
-	var lines []Line
-	for row, s := range e.Definition.Java.Scores {
-		if i := slices.IndexFunc(s.Cases, wanted.MatchString); i >= 0 {
-			if _, x := splitX(s.Cases[i], key); !math.IsNaN(x) {
-				lines = addPoint(lines, "Java, another machine", x, e.Listing.Scores[row].shape())
-				lines[0].Quoted = true
-			}
-		}
-	}
-	return lines
+	return slices.DeleteFunc(strings.Split(names[0], "/"), func(part string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(strings.Split(name, "/"), part) })
+	})
 }
 
 // shortNames drops the parts that all the names share.
 func shortNames(names []string) []string {
-	uses := map[string]int{}
-	for _, name := range names {
-		for part := range strings.SplitSeq(name, "/") {
-			uses[part]++
-		}
-	}
-	short := make([]string, len(names))
+	shared, short := sharedParts(names), make([]string, len(names))
 	for i, name := range names {
-		own := slices.DeleteFunc(strings.Split(name, "/"), func(part string) bool { return uses[part] == len(names) })
+		own := slices.DeleteFunc(strings.Split(name, "/"), func(part string) bool { return slices.Contains(shared, part) })
 		short[i] = cmp.Or(strings.Join(own, "/"), strings.TrimPrefix(name, lab.Family(name)+"/"))
 	}
 	return short

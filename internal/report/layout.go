@@ -25,6 +25,7 @@ func (r *Report) Document() document.Document {
 		d.Heading(2, e.Name+": "+e.Title)
 		if parts := r.partsFigure(e); parts.Panels != nil {
 			d.Append(parts.Table())
+			d.List(parts.Notes...)
 		}
 		d.Append(r.ListingTables(e))
 		d.Append(r.CaseTables(e.Cases))
@@ -89,13 +90,19 @@ func (r *Report) findings() document.Document {
 		}
 	}
 	var reasons grouped
+	var explanations, dearer []string
 	for _, e := range r.Experiments {
+		if text := r.Dearer(e); text != "" {
+			dearer = append(dearer, e.Name+": "+text)
+		}
 		for _, f := range e.Findings {
 			row := []document.Cell{{Text: e.Name + ": " + f.Claim}, {Text: f.Needs()}}
 			for _, label := range labels {
 				j := f.in(label)
 				if j.Reason != "" {
 					reasons.add(r.about(label)+string(j.Verdict)+": "+j.Reason, e.Name)
+				} else if j.Verdict == NotReproduced {
+					explanations = append(explanations, fmt.Sprintf("%s“%s” is not reproduced. %s", r.about(label), f.Claim, f.Explain(j)))
 				}
 				row = append(row, j.cells(len(labels) > 1)...)
 			}
@@ -106,7 +113,8 @@ func (r *Report) findings() document.Document {
 	if len(t.Rows) > 0 {
 		d.Heading(2, "Findings")
 		d.Table(t)
-		d.List(reasons.lines(func(names []string) string { return strings.Join(slices.Compact(names), ", ") })...)
+		d.List(append(explanations, reasons.lines(func(names []string) string { return strings.Join(slices.Compact(names), ", ") })...)...)
+		d.List(dearer...)
 	}
 	return d
 }

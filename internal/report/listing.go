@@ -33,18 +33,7 @@ type Point struct {
 	Nanos float64 `json:"ns_per_op,omitempty"`
 	Shape float64 `json:"shape,omitempty"`
 
-	name string // of the Go case
-	cost Cost   // in the unit of its column
-	best float64
-}
-
-// shape returns Shape with its interval.
-func (p Point) shape() Cost {
-	e := results.Estimate{Value: p.Shape}
-	if i := p.cost.Interval; i != nil {
-		e.Interval = &results.Interval{Low: i.Low / p.best, High: i.High / p.best}
-	}
-	return Cost{Estimate: e}
+	cost Cost // in the unit of its column
 }
 
 // A Column holds one Go point for each score.
@@ -71,9 +60,7 @@ func listing(l lab.Listing, runs []*results.Run) *Listing {
 	}
 	points := make([]Point, len(l.Scores))
 	for i, s := range l.Scores {
-		a, b := lab.Score{Value: s.Value - s.Error, Unit: s.Unit}.Nanos(), lab.Score{Value: s.Value + s.Error, Unit: s.Unit}.Nanos()
-		points[i].Nanos = s.Nanos()
-		points[i].cost.Estimate = results.Estimate{Value: s.Nanos(), Interval: &results.Interval{Low: min(a, b), High: max(a, b)}}
+		points[i].Nanos, points[i].cost.Value = s.Nanos(), s.Nanos()
 	}
 	divideByBest(points)
 	for i, s := range l.Scores {
@@ -97,7 +84,7 @@ func column(label string, run *results.Run, unit string, names []string) Column 
 	points := make([]Point, len(names))
 	for i, name := range names {
 		if cost, ok := costOf(run, unit, name); ok {
-			points[i] = Point{Nanos: cmp.Or(cost.Nanos, cost.Value), name: name, cost: cost}
+			points[i] = Point{Nanos: cmp.Or(cost.Nanos, cost.Value), cost: cost}
 		}
 	}
 	divideByBest(points)
@@ -112,6 +99,6 @@ func divideByBest(points []Point) {
 		}
 	}
 	for i, p := range points {
-		points[i].Shape, points[i].best = p.cost.Value/best, best
+		points[i].Shape = p.cost.Value / best
 	}
 }

@@ -20,6 +20,7 @@ type Report struct {
 	GoAndJava   []Comparison `json:"go_and_java,omitempty"`
 
 	timings map[string]lab.Timing // of the experiments' cases
+	element bool                  // whether this is a view whose samples are for one element
 }
 
 // A Run says where samples come from. Everything else refers to it by its label.
@@ -32,6 +33,7 @@ type Run struct {
 	Caches   []int          `json:"-"`
 	Warnings []string       `json:"warnings,omitempty"`
 
+	gists  []string // of its warnings and failures
 	source *results.Run
 }
 
@@ -53,9 +55,10 @@ func Build(experiments []lab.Experiment, runs []*results.Run) *Report {
 	relabel(runs)
 	r := &Report{Version: 1, Warnings: hostWarnings(runs), GoAndJava: compare(runs), timings: map[string]lab.Timing{}}
 	for _, run := range runs {
+		warnings, gists := runWarnings(run)
 		r.Runs = append(r.Runs, Run{
 			Label: run.Label, Java: run.Java(), Facts: run.Facts, Release: run.Note(results.Version, ""),
-			Caches: run.Caches(), Warnings: runWarnings(run), source: run,
+			Caches: run.Caches(), Warnings: warnings, gists: gists, source: run,
 		})
 	}
 	nameMachines(r.Runs)
@@ -74,7 +77,7 @@ func Build(experiments []lab.Experiment, runs []*results.Run) *Report {
 		})
 		r.Experiments = append(r.Experiments, Experiment{
 			Name: e.Name, Title: e.Title, Number: i + 1, Definition: e, Cases: summarise(own, involved),
-			Findings: findings(e.Claims, goRuns(involved)), Parts: parts(e.Parts, goRuns(involved)),
+			Findings: findings(e, goRuns(involved)), Parts: parts(e.Parts, goRuns(involved)),
 			Listing: listing(e.Java, goRuns(involved)),
 		})
 	}

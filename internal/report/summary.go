@@ -1,12 +1,10 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/results"
 )
@@ -22,44 +20,15 @@ func (e Experiment) Main() int {
 	}))
 }
 
+// IsCause reports whether the i-th finding stands below the main one, as a cause of it.
+func (e Experiment) IsCause(i int) bool { return e.Main() == 0 && e.Definition.Claims[i].Cause }
+
 // JavaFigure returns the published figure that stands beside the i-th finding, or "".
 func (e Experiment) JavaFigure(i int) string {
 	if i != 0 {
 		return ""
 	}
 	return e.Definition.Java.Headline
-}
-
-// Sides lays out the costs that the experiment's i-th finding compares.
-func (r *Report) Sides(e Experiment, i int) document.Document {
-	c := e.Definition.Claims[i]
-	names := slices.Concat(c.Slow, c.Fast)
-	labels := shortNames(names)
-	var rows []costRow
-	for _, side := range [][]string{c.Slow, c.Fast} {
-		if len(side) > 1 && hasTwoSides(c) {
-			rows = append(rows, costRow{meanLabel(labels[:len(side)]), side})
-		} else {
-			for j := range side {
-				rows = append(rows, costRow{labels[j], side[j : j+1]})
-			}
-		}
-		labels = labels[len(side):]
-	}
-	var d document.Document
-	if slices.ContainsFunc(r.Runs, func(run Run) bool { return len(run.measured(names)) == len(names) }) {
-		unit, _ := r.costUnit(names)
-		d.Table(r.costTable("Compared", cmp.Or(c.Unit, unit), rows))
-	}
-	return d
-}
-
-// meanLabel names a mean by the parts that the names of its cases share.
-func meanLabel(names []string) string {
-	shared := slices.DeleteFunc(strings.Split(names[0], "/"), func(part string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(strings.Split(name, "/"), part) })
-	})
-	return strings.TrimPrefix(fmt.Sprintf("%s, geometric mean of %d cases", strings.Join(shared, "/"), len(names)), ", ")
 }
 
 // Summary lays out, in about a screen, each lesson's main finding in the first run and how far to trust it.
@@ -71,11 +40,18 @@ func (r *Report) Summary(savedResults, savedPage string) document.Document {
 		if i < 0 {
 			continue
 		}
-		j := e.Findings[i].Runs[0]
-		t.Add(fmt.Sprintf("%d. %s", e.Number, e.Name), e.Findings[i].Claim)
-		verdict := j.cells(true)[0]
-		verdict.Text += against(r.run(j.Run).source, e.Definition.Claims[i], j.Unit)
-		t.Rows = append(t.Rows, []document.Cell{{}, verdict})
+		for n, f := range e.Findings {
+			if n == i {
+				t.Add(fmt.Sprintf("%d. %s", e.Number, e.Name), f.Claim)
+			} else if e.IsCause(n) {
+				t.Add("", f.Claim)
+			} else {
+				continue
+			}
+			verdict := f.Runs[0].cells(true)[0]
+			verdict.Text += r.against(e, n, f.Runs[0])
+			t.Rows = append(t.Rows, []document.Cell{{}, verdict})
+		}
 		if java := e.JavaFigure(i); java != "" {
 			t.Add("", "published Java run: "+java)
 		}
@@ -96,22 +72,6 @@ func (r *Report) Summary(savedResults, savedPage string) document.Document {
 	}
 	return d
 }
-
-// against gives the two costs behind a claim's ratio, or "" if it does not have just two.
-func against(run *results.Run, c lab.Claim, unit string) string {
-	if unit == "" || !hasTwoSides(c) {
-		return ""
-	}
-	slow, _ := costOf(run, unit, c.Slow...)
-	fast, _ := costOf(run, unit, c.Fast...)
-	text := fmt.Sprintf(": %s against %s %s", number(slow.Value), number(fast.Value), strings.TrimSuffix(unit, "/op"))
-	if slow.Nanos > 0 && fast.Nanos > 0 {
-		text += fmt.Sprintf(", %s against %s ns", number(slow.Nanos), number(fast.Nanos))
-	}
-	return text
-}
-
-func hasTwoSides(c lab.Claim) bool { return c.Bound == lab.AtLeast || c.Bound == lab.AtMost }
 
 // Coverage says how much each run measured and decided.
 func (r *Report) Coverage() document.Document {

@@ -36,9 +36,9 @@ func (r *Report) CaseTables(cases []Case) document.Document {
 	var d document.Document
 	for _, family := range families {
 		var names []string
-		var rows []costRow
+		var rows []lab.Bar
 		for _, c := range members[family] {
-			names, rows = append(names, c.Name), append(rows, costRow{strings.TrimPrefix(c.Name, family), []string{c.Name}})
+			names, rows = append(names, c.Name), append(rows, lab.Bar{Label: strings.TrimPrefix(c.Name, family), Cases: []string{c.Name}})
 		}
 		unit, why := r.costUnit(names)
 		if _, ours := r.timings[names[0]]; ours && why != "" {

@@ -3,7 +3,10 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/results"
@@ -23,12 +26,13 @@ const (
 
 // A Finding is a claim with each run's verdict.
 type Finding struct {
-	Claim     string      `json:"claim"`
-	AtMost    bool        `json:"at_most"` // whether Threshold is a ceiling or a floor
-	Threshold float64     `json:"threshold"`
-	Runs      []Judgement `json:"runs"`
+	Claim      string      `json:"claim"`
+	AtMost     bool        `json:"at_most"` // whether Threshold is a ceiling or a floor
+	Threshold  float64     `json:"threshold"`
+	PerElement bool        `json:"per_element,omitempty"` // whether the ratio is of the costs of one element
+	Runs       []Judgement `json:"runs"`
 
-	Because, Otherwise string `json:"-"`
+	claim lab.Claim
 }
 
 // A Judgement is a verdict with its grounds.
@@ -38,21 +42,26 @@ type Judgement struct {
 	Ratio   *results.Estimate `json:"ratio,omitempty"`
 	Unit    string            `json:"unit,omitempty"` // of the samples behind Ratio
 	Reason  string            `json:"reason,omitempty"`
+
+	cpu string
 }
 
 // NewFinding returns the claim as a finding that no run has judged.
 func NewFinding(c lab.Claim) Finding {
 	return Finding{
 		Claim: c.Statement, AtMost: c.Bound.Ceiling(), Threshold: cmp.Or(c.Threshold, lab.DefaultThreshold),
-		Because: c.Because, Otherwise: c.Otherwise,
+		PerElement: c.PerElement, claim: c,
 	}
 }
 
-func findings(claims []lab.Claim, runs []*results.Run) []Finding {
-	out := make([]Finding, len(claims))
-	for i, c := range claims {
+func findings(e lab.Experiment, runs []*results.Run) []Finding {
+	out := make([]Finding, len(e.Claims))
+	for i, c := range e.Claims {
 		out[i] = NewFinding(c)
 		for _, run := range runs {
+			if c.PerElement {
+				run = divided(run, e.Elements)
+			}
 			out[i].Runs = append(out[i].Runs, judge(c, run))
 		}
 	}
@@ -81,7 +90,7 @@ func judge(c lab.Claim, run *results.Run) Judgement {
 			return results.Ratio(slow, fast, paired)
 		}
 	})
-	j := Judgement{Run: run.Label, Ratio: &ratio, Unit: unit}
+	j := Judgement{Run: run.Label, Ratio: &ratio, Unit: unit, cpu: run.Fact(results.KeyCPU)}
 	switch {
 	case fewest < results.MinSamples:
 		ratio.Interval = nil
@@ -135,9 +144,32 @@ func (f Finding) Explain(j Judgement) string {
 	case j.Reason != "":
 		return "The reason: " + j.Reason + "."
 	case j.Verdict == Reproduced:
-		return f.Because
+		return f.claim.Because
 	case j.Verdict == NotReproduced:
-		return "It does not hold on this CPU. " + f.Otherwise
+		text := f.shortfall(*j.Ratio) + " " + f.claim.Otherwise
+		for _, maker := range slices.Sorted(maps.Keys(f.claim.OtherwiseOn)) {
+			if strings.Contains(j.cpu, maker) {
+				text += " " + f.claim.OtherwiseOn[maker]
+			}
+		}
+		return text
 	}
 	return "The interval includes the threshold, so this run cannot tell. More rounds or a quieter machine may decide it."
 }
+
+// shortfall says what the run found in place of the claim.
+func (f Finding) shortfall(ratio results.Estimate) string {
+	percent := fmt.Sprintf("%.1f%%", 100*math.Abs(ratio.Value-1))
+	switch {
+	case f.AtMost:
+		return "The difference here is " + percent + ", which is more than the claim allows."
+	case ratio.Interval.Low > 1:
+		return "It costs only " + percent + " more here."
+	case ratio.Interval.High < 1:
+		return "It costs " + percent + " less here, and not more."
+	}
+	return "The difference here is too small to tell from noise."
+}
+
+// UnitOf names the unit in which a judgement of the claim was made.
+func (f Finding) UnitOf(j Judgement) string { return unitName(j.Unit, f.PerElement) }

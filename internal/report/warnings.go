@@ -11,8 +11,9 @@ import (
 // and a run is noisy if a third of its cases are.
 const noisyWidth = 0.25
 
-func runWarnings(run *results.Run) []string {
-	var warnings []string
+// runWarnings also gives the gist of each warning, in words that other runs can share.
+func runWarnings(run *results.Run) (warnings, gists []string) {
+	warn := func(gist, text string) { warnings, gists = append(warnings, text), include(gists, gist) }
 	heldUp, few, noisy, shared := 0, 0, 0, 0
 	for _, s := range run.Series {
 		unit := run.CostUnit(s.Name)
@@ -32,20 +33,20 @@ func runWarnings(run *results.Run) []string {
 		}
 	}
 	of := func(n int) string { return fmt.Sprintf("%d of %d cases", n, len(run.Series)) }
-	if cutShort(run) {
-		warnings = append(warnings, "This run was cut short before the end of its "+run.Note(results.Planned, "")+": it was killed, or is still going.")
+	if planned := run.Note(results.Planned, ""); planned != "" && run.Note(results.Finished, "") == "" {
+		warn("Cut short", "This run was cut short before the end of its "+planned+": it was killed, or is still going.")
 	}
 	if shared > 0 {
-		warnings = append(warnings, of(shared)+" have too few exact cycle counts, because another program or guest kept using "+
+		warn("Some cases never had a free core", of(shared)+" have too few exact cycle counts, because another program or guest kept using "+
 			"the core's other hardware thread. They are given in shared cycles or in time, which include that load. "+
 			"Stop other programs, or wait longer for a free core with a greater `--benchtime`.")
 	}
 	if heldUp > 0 {
-		warnings = append(warnings, of(heldUp)+" waited for a CPU, so claims about them "+
+		warn("Other work held up some cases", of(heldUp)+" waited for a CPU, so claims about them "+
 			"are inconclusive. Stop other programs and measure again.")
 	}
 	if 3*noisy > len(run.Series) {
-		warnings = append(warnings, fmt.Sprintf("The run is noisy: %s have an interval wider than %.0f%% of their median. "+
+		warn("Noisy", fmt.Sprintf("The run is noisy: %s have an interval wider than %.0f%% of their median. "+
 			"Stop other programs, or measure more rounds.", of(noisy), 100*noisyWidth))
 	}
 	if few > 0 {
@@ -53,22 +54,21 @@ func runWarnings(run *results.Run) []string {
 		if run.Java() {
 			remedy = "a comparison. Run JMH with %d or more iterations, and save its log or JSON."
 		}
-		warnings = append(warnings, fmt.Sprintf("%s have too few samples for an interval or "+remedy, of(few), results.MinSamples))
+		warn("Too few samples", fmt.Sprintf("%s have too few samples for an interval or "+remedy, of(few), results.MinSamples))
 	}
 	if !run.Java() && !run.Interleaved() {
-		warnings = append(warnings, "These samples were not interleaved, so drift of the machine can pass for an effect. "+
+		warn("Not interleaved", "These samples were not interleaved, so drift of the machine can pass for an effect. "+
 			"`fencebench compare` measures two versions of your code in alternating turns, and `fencebench run` does so for the suite.")
 	}
 	for _, n := range run.Notes {
 		if n.Kind == results.Warning {
-			warnings = append(warnings, n.Text)
+			gist, _, _ := strings.Cut(n.Text, ". ")
+			warn(gist, n.Text)
+		} else if n.Kind == results.Failed {
+			gists = include(gists, "Cases failed")
 		}
 	}
-	return warnings
-}
-
-func cutShort(run *results.Run) bool {
-	return run.Note(results.Planned, "") != "" && run.Note(results.Finished, "") == ""
+	return warnings, gists
 }
 
 // hostWarnings says when runs may come from different machines.

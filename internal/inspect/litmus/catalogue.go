@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/inspect/litmus/program"
-	"github.com/fencebench/fencebench/internal/inspect/litmus/tso"
 	"github.com/fencebench/fencebench/internal/results/textfile"
 )
 
@@ -89,13 +88,4 @@ func Read(r io.Reader, file string) (Test, error) {
 		return Test{}, fmt.Errorf("%s: %w", file, err)
 	}
 	return Test{Name: p.Name, Question: p.Description, File: file, program: p}, nil
-}
-
-// StoreBufferingTrace returns the way in which both threads of the test sb load 0, up to the
-// moment when both stores have reached memory.
-func StoreBufferingTrace() tso.Trace {
-	text := string(must(classicFiles.ReadFile("classic/sb.litmus")))
-	model := tso.New(must(program.Parse(strings.Replace(text, "exists", "locations [x; y] exists", 1))))
-	outcomes := must(model.Outcomes())
-	return must(model.Trace(outcomes[slices.IndexFunc(outcomes, func(o tso.Outcome) bool { return !o.Sequential })]))
 }

@@ -39,10 +39,10 @@ var (
 	sans  = font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize}
 )
 
-// Bars draws the bars of all the figure's machines in one svg element.
-func Bars(f report.Figure, size Size, styles Styles) (template.HTML, error) {
+// Bars draws the labelled bars of all the figure's machines in one svg element, on the scale of the whole figure.
+func Bars(f report.Figure, labels []string, size Size, styles Styles) (template.HTML, error) {
 	p, legend := newPlot(), newLegend()
-	if err := drawBars(p, f, size, styles); err != nil {
+	if err := drawBars(p, f, labels, size, styles); err != nil {
 		return "", err
 	}
 	for _, panel := range f.Panels {
@@ -50,7 +50,7 @@ func Bars(f report.Figure, size Size, styles Styles) (template.HTML, error) {
 			legend.add(panel.Machine, &plotter.BarChart{Color: styles.colour(panel.Machine), LineStyle: draw.LineStyle{Color: color.Transparent}})
 		}
 	}
-	size.height = 42 + groupHeight(f)*vg.Length(len(f.BarLabels()))
+	size.height = 42 + groupHeight(f)*vg.Length(len(labels))
 	return render(p, legend, size)
 }
 
@@ -71,7 +71,7 @@ func render(p *plot.Plot, legend *legend, size Size) (template.HTML, error) {
 	}
 	svg := vgsvg.New(size.width, size.height+below)
 	canvas := draw.New(svg)
-	p.Draw(draw.Crop(canvas, 2, -beside-8, below+4, -4))
+	p.Draw(draw.Crop(canvas, 2, -beside-20, below+4, -4))
 	if beside > 0 {
 		legend.Draw(draw.Crop(canvas, size.width-beside+6, 0, 0, -4))
 	} else {
@@ -95,6 +95,16 @@ func restyle(styles ...*text.Style) {
 	for _, s := range styles {
 		s.Font, s.Color = sans, ink
 	}
+}
+
+func newLabels(texts plotter.XYLabels) (*plotter.Labels, error) {
+	labels, err := plotter.NewLabels(texts)
+	if err == nil {
+		for i := range labels.TextStyle {
+			restyle(&labels.TextStyle[i])
+		}
+	}
+	return labels, err
 }
 
 func newPlot() *plot.Plot {

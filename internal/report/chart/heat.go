@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"html/template"
 	"image/color"
-	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/palette/brewer"
@@ -16,43 +16,53 @@ import (
 	"github.com/fencebench/fencebench/internal/lab"
 )
 
-const shades = 7
+// shades are the multiples of a map's fastest cell at which each colour starts. They are the same for every
+// map, so that a colour always means one penalty, and the first step is wider than noise.
+var shades = []float64{1, 1.05, 1.15, 1.3, 1.6, 2, 3}
 
-// A Scale is the range of cycles over which heat maps go from light to dark.
-type Scale struct{ low, step float64 }
+// A Band is the cells of one colour.
+type Band struct {
+	Factor, From float64 // against the fastest cell, and in cycles
+	Cells        int
+}
 
-// NewScale covers all but the slowest hundredth of the cells, so that one stray cell cannot wash out the rest.
-func NewScale(cycles []float64) Scale {
-	sorted := slices.Sorted(slices.Values(cycles))
-	low := math.Floor(sorted[0])
-	// A range under a fifth would paint noise as if it were a finding.
-	high := max(sorted[len(sorted)*99/100], 1.2*sorted[0])
-	return Scale{low, math.Ceil((high - low) / shades)}
+// Bands returns the map's colours from light to dark, and each cell's place among them.
+func Bands(cycles []float64) (bands []Band, places []int) {
+	fastest := slices.Min(cycles)
+	for _, factor := range shades {
+		bands = append(bands, Band{Factor: factor, From: factor * fastest})
+	}
+	for _, c := range cycles {
+		place := sort.Search(len(bands), func(i int) bool { return bands[i].From > c }) - 1
+		bands[place].Cells++
+		places = append(places, place)
+	}
+	return bands, places
 }
 
 // shadedGrid gives each cell's shade to plotter.HeatMap.
 type shadedGrid struct {
 	grid   lab.Grid
-	cycles []float64
-	scale  Scale
+	places []int
 }
 
 func (g shadedGrid) Dims() (columns, rows int) { return g.grid.X.Count, g.grid.Y.Count }
 func (g shadedGrid) X(column int) float64      { return float64(column * g.grid.X.Step) }
 func (g shadedGrid) Y(row int) float64         { return float64(row * g.grid.Y.Step) }
 func (g shadedGrid) Z(column, row int) float64 {
-	return min(shades-1, math.Floor((g.cycles[row*g.grid.X.Count+column]-g.scale.low)/g.scale.step))
+	return float64(g.places[row*g.grid.X.Count+column])
 }
 
 // Heat draws the cycles of a grid's cells as an svg element, with the grid's marks and a key.
-func Heat(g lab.Grid, cycles []float64, scale Scale, size Size) (template.HTML, error) {
-	colours, err := brewer.GetPalette(brewer.TypeSequential, "YlOrRd", shades)
+func Heat(g lab.Grid, cycles []float64, size Size) (template.HTML, error) {
+	colours, err := brewer.GetPalette(brewer.TypeSequential, "YlOrRd", len(shades))
 	if err != nil {
 		return "", err
 	}
 	p, legend := newPlot(), newLegend()
-	heat := plotter.NewHeatMap(shadedGrid{g, cycles, scale}, colours)
-	heat.Min, heat.Max = 0, shades-1
+	bands, places := Bands(cycles)
+	heat := plotter.NewHeatMap(shadedGrid{g, places}, colours)
+	heat.Min, heat.Max = 0, float64(len(shades)-1)
 	marks := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: color.RGBA{0, 0x50, 0xd0, 255}, Radius: 3.2, Shape: ring{}}}
 	for _, m := range g.Marks {
 		marks.XYs = append(marks.XYs, plotter.XY{X: float64(m.X), Y: float64(m.Y)})
@@ -62,8 +72,11 @@ func Heat(g lab.Grid, cycles []float64, scale Scale, size Size) (template.HTML, 
 	p.Y.Label.Text, p.Y.Tick.Marker = g.Y.Label, axisTicks(g.Y, 8)
 
 	for i, swatch := range slices.Backward(plotter.PaletteThumbnailers(colours)) {
-		legend.add(fmt.Sprintf("from %.0f cycles", scale.low+float64(i)*scale.step), swatch)
+		if b := bands[i]; b.Cells > 0 {
+			legend.add(fmt.Sprintf("from %.0f cycles (%v×): %d", b.From, b.Factor, b.Cells), swatch)
+		}
 	}
+	legend.width = 180 // the same for every map, so that their columns line up
 	size.height = min(size.height, 50+14*vg.Length(g.Y.Count))
 	return render(p, legend, size)
 }

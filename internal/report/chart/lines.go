@@ -17,13 +17,21 @@ var dashed = []vg.Length{4, 3}
 
 func drawLines(p *plot.Plot, legend *legend, f report.Figure, panel report.Panel, styles Styles) error {
 	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: faint, Width: 0.5}})
-	for _, l := range panel.Lines {
+	for i, l := range panel.Lines {
+		var stars plotter.XYLabels
 		var points struct {
 			plotter.XYs
 			plotter.YErrors
 		}
 		for j, y := range l.Y {
 			points.XYs, points.YErrors = append(points.XYs, plotter.XY{X: l.X[j], Y: y.Value}), append(points.YErrors, errorsOf(y.Estimate))
+			if y.Doubt != "" {
+				stars.XYs, stars.Labels = append(stars.XYs, points.XYs[j]), append(stars.Labels, " *")
+			}
+		}
+		starred, err := newLabels(stars)
+		if err != nil {
+			return err
 		}
 		line, dots, err := plotter.NewLinePoints(points)
 		if err != nil {
@@ -34,16 +42,23 @@ func drawLines(p *plot.Plot, legend *legend, f report.Figure, panel report.Panel
 			return err
 		}
 		line.Color, line.Width, dots.Shape, dots.Radius = styles.colour(l.Label), 1.8, styles.marker(l.Label), 3.2
-		if l.Quoted {
-			line.Color, line.Dashes, dots.Shape = ink, dashed, draw.CrossGlyph{}
-		}
-		dots.Color, intervals.Color = line.Color, line.Color
-		p.Add(line, intervals, dots)
+		dots.Color, intervals.Color, line.Dashes = line.Color, line.Color, dashes[min(i, len(dashes)-1)]
+		// Markers stand side by side, within 20 points in all.
+		by := min(6, 20/vg.Length(len(panel.Lines))) * (vg.Length(i) - vg.Length(len(panel.Lines)-1)/2)
+		p.Add(shifted{line, by}, shifted{intervals, by}, shifted{dots, by}, shifted{starred, by})
 		legend.add(l.Label, line, dots)
 	}
 	setScales(p, f)
 	return drawMarks(p, panel.Marks)
 }
+
+// shifted draws a plotter some points to the right.
+type shifted struct {
+	plot.Plotter
+	by vg.Length
+}
+
+func (s shifted) Plot(c draw.Canvas, p *plot.Plot) { s.Plotter.Plot(draw.Crop(c, s.by, s.by, 0, 0), p) }
 
 // setScales makes the axes cover the lines of every machine.
 func setScales(p *plot.Plot, f report.Figure) {
@@ -66,10 +81,11 @@ func setScales(p *plot.Plot, f report.Figure) {
 	if logX {
 		p.X.Label.Text, p.X.Scale, p.X.Min, p.X.Max = f.XLabel+logarithmic, plot.LogScale{}, p.X.Min/1.2, p.X.Max*1.2
 	}
+	p.Y.Padding = 12 // leaves room for shifted markers
 	low, high := slices.Min(ys), slices.Max(ys)
 	if f.LogY && low > 0 {
 		p.Y.Label.Text, p.Y.Scale, p.Y.Tick.Marker = f.Unit+logarithmic, plot.LogScale{}, plot.LogTicks{Prec: -1}
-		p.Y.Min, p.Y.Max = math.Pow(10, math.Floor(math.Log10(low))), high*1.2
+		p.Y.Min, p.Y.Max = math.Pow(10, math.Floor(math.Log10(low))), high*1.3
 	} else {
 		p.Y.Label.Text, p.Y.Min, p.Y.Max, p.Y.Tick.Marker = f.Unit, min(0, low), max(0, high*1.1), plainTicks
 	}
@@ -81,11 +97,10 @@ func drawMarks(p *plot.Plot, marks []report.Mark) error {
 			continue
 		}
 		ends := plotter.XYs{{X: m.X, Y: p.Y.Max}, {X: m.X, Y: p.Y.Min}}
-		label, err := plotter.NewLabels(plotter.XYLabels{XYs: ends[:1], Labels: []string{m.Label}})
+		label, err := newLabels(plotter.XYLabels{XYs: ends[:1], Labels: []string{m.Label}})
 		if err != nil {
 			return err
 		}
-		restyle(&label.TextStyle[0])
 		label.Offset = vg.Point{X: 3, Y: -fontSize}
 		p.Add(&plotter.Line{XYs: ends, LineStyle: draw.LineStyle{Color: ink, Width: 0.5, Dashes: dashed}}, label)
 	}

@@ -2,7 +2,13 @@
 // All content is plain text: each writer escapes it for its medium.
 package document
 
-import "fmt"
+import (
+	"fmt"
+	"regexp"
+)
+
+// command matches a command, a flag or a setting between backticks, which is the only markup that a sentence may have.
+var command = regexp.MustCompile("`([-\\w][-\\w =/.,]*\\w)`")
 
 // A Document is a sequence of blocks.
 type Document struct {

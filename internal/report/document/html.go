@@ -21,9 +21,14 @@ func (d Document) HTML() template.HTML {
 
 func escapeHTML(s string) string { return template.HTMLEscapeString(plaintext.Line(s)) }
 
+// Prose is a sentence as HTML. A command between backticks becomes code, and all else stays text.
+func Prose(s string) template.HTML {
+	return template.HTML(command.ReplaceAllString(escapeHTML(s), "<code>$1</code>"))
+}
+
 func (h heading) html() string { return fmt.Sprintf("<h%d>%s</h%[1]d>", h.level, escapeHTML(h.title)) }
 
-func (p paragraph) html() string { return "<p>" + escapeHTML(string(p)) + "</p>" }
+func (p paragraph) html() string { return "<p>" + string(Prose(string(p))) + "</p>" }
 
 func (c code) html() string {
 	lines := strings.Split(template.HTMLEscapeString(c.text(false)), "\n")
@@ -38,7 +43,7 @@ func (c code) html() string {
 func (l list) html() string {
 	var out strings.Builder
 	for _, item := range l {
-		out.WriteString("<li>" + escapeHTML(item) + "</li>")
+		out.WriteString("<li>" + string(Prose(item)) + "</li>")
 	}
 	return "<ul>" + out.String() + "</ul>"
 }

@@ -33,7 +33,11 @@ func (h heading) markdown() string {
 }
 
 func (p paragraph) markdown() string {
-	return listMarker.ReplaceAllString(escapeMarkdown(string(p)), `$1\$2`)
+	text, out := strings.TrimSpace(plaintext.Line(string(p))), ""
+	for at := command.FindStringIndex(text); at != nil; at = command.FindStringIndex(text) {
+		out, text = out+inlineMarkup.Replace(text[:at[0]])+text[at[0]:at[1]], text[at[1]:]
+	}
+	return listMarker.ReplaceAllString(out+inlineMarkup.Replace(text), `$1\$2`)
 }
 
 func (l list) markdown() string {

@@ -136,6 +136,3 @@ func narrate(trace tso.Trace) tso.Trace {
 	}
 	return trace
 }
-
-// StoreBufferingTrace is [litmus.StoreBufferingTrace] in words.
-func StoreBufferingTrace() tso.Trace { return narrate(litmus.StoreBufferingTrace()) }

@@ -23,6 +23,7 @@ var files embed.FS
 var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{
 	"line":     plaintext.Line,
 	"markdown": markdown,
+	"prose":    document.Prose,
 	"strip":    newStrip,
 	"add":      func(a, b int) int { return a + b },
 }).ParseFS(files, "*"))
@@ -58,7 +59,7 @@ func Write(w io.Writer, r *report.Report, byRun map[string]*evidence.File) error
 	for _, e := range r.Experiments {
 		s, err := newSection(r, e)
 		if err == nil {
-			s.Sweeps, err = sweeps(r, e.Name, byRun)
+			s.Sweeps, err = sweeps(r, e, byRun)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", e.Name, err)

@@ -2,11 +2,12 @@ package page
 
 import (
 	"errors"
+	"fmt"
 	"html/template"
 	"slices"
 
 	"github.com/fencebench/fencebench/internal/inspect/evidence"
-	"github.com/fencebench/fencebench/internal/inspect/litmus/tso"
+	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/chart"
@@ -21,29 +22,28 @@ type section struct {
 	report.Experiment
 	lesson.Text
 	Lead                                 *finding
-	Others                               []finding
+	Causes, Others                       []finding
 	Figures                              []figure
 	Sweeps                               []sweep
 	Code, MoreCode, Instructions, Litmus document.Document
 	OtherMachines                        document.Document // their instructions and litmus counts
 	Missing                              []string
 	Repeats                              bool // whether earlier lessons have shown all its litmus tests
-	Trace                                *trace
+	Traces                               []trace
 }
 
-// A trace is stepped through on a screen, and is a table on paper.
 type trace struct {
-	tso.Trace
-	Table document.Document
+	lab.Trace
+	ID string
 }
 
 type finding struct {
 	report.Finding
-	Verdicts  []verdict
-	Reasons   []string // what the verdicts mean, each said once
-	Sides     document.Document
-	Java      string
-	Reconcile bool // whether to explain how the machines' ratios fit together
+	Verdicts []verdict
+	Reasons  []string // what the verdicts mean, each said once
+	Sides    document.Document
+	Java     string
+	Dearer   string // which machine pays more
 }
 
 type verdict struct {
@@ -71,10 +71,15 @@ func newSection(r *report.Report, e report.Experiment) (s section, err error) {
 	}
 	for i := range e.Findings {
 		if f := newFinding(r, e, i); i == e.Main() {
-			s.Lead, f.Reconcile = &f, len(f.Verdicts) > 1 && !f.Sides.Empty()
+			s.Lead, f.Dearer = &f, r.Dearer(e)
+		} else if e.IsCause(i) {
+			s.Causes = append(s.Causes, f)
 		} else if f.Verdicts != nil {
 			s.Others = append(s.Others, f)
 		}
+	}
+	for i, t := range e.Definition.Traces {
+		s.Traces = append(s.Traces, trace{t, fmt.Sprintf("%s-trace%d", e.Name, i)})
 	}
 	figures := r.Figures(e)
 	styles := chart.NewStyles(figures)
@@ -109,11 +114,16 @@ func newFinding(r *report.Report, e report.Experiment, i int) finding {
 	return f
 }
 
-// draw puts all the machines' bars in one drawing, and their lines in one each, to stand side by side.
-func draw(f report.Figure, styles chart.Styles) ([]drawing, error) {
+// draw puts all the machines' bars together, and their lines in one each, to stand side by side.
+func draw(f report.Figure, styles chart.Styles) (drawings []drawing, _ error) {
 	if f.HasBars() {
-		d, err := newDrawing(func(size chart.Size) (template.HTML, error) { return chart.Bars(f, size, styles) })
-		return []drawing{d}, err
+		for _, labels := range chart.Screenfuls(f) {
+			d, err := newDrawing(func(size chart.Size) (template.HTML, error) { return chart.Bars(f, labels, size, styles) })
+			if drawings = append(drawings, d); err != nil {
+				return nil, err
+			}
+		}
+		return drawings, nil
 	}
 	if len(f.Panels) == 1 {
 		d, err := newDrawing(func(size chart.Size) (template.HTML, error) { return chart.Lines(f, f.Panels[0], size, styles) })
@@ -139,6 +149,10 @@ func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File)
 	var code []lesson.Code
 	for _, run := range r.Runs {
 		saved := byRun[run.Label].Lesson(s.Name)
+		if !run.Java && s.wantsEvidence() && (saved == nil || saved.Profile == nil && saved.Litmus == nil && saved.Sweeps == nil && saved.Missing == nil) {
+			s.Missing = append(s.Missing, run.Name+" has no evidence for this lesson: no hot instructions, litmus counts or heat maps. "+
+				"`fencebench run --out DIR` saves them beside the timings, in evidence.json.")
+		}
 		if saved == nil {
 			continue
 		}
@@ -176,14 +190,14 @@ func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File)
 	}
 }
 
-// introduceTests adds the lesson's litmus tests to those shown. The first lesson on store buffering gets its trace.
+func (s *section) wantsEvidence() bool {
+	return s.Definition.Profile != "" || s.Definition.Litmus != nil || s.Definition.Sweeps != nil
+}
+
+// introduceTests adds the lesson's litmus tests to those shown.
 func (s *section) introduceTests(shown map[string]bool) {
 	s.Repeats = true
 	for _, name := range s.Definition.Litmus {
-		if name == "store-buffering" && !shown[name] {
-			s.Trace = &trace{Trace: litmusdoc.StoreBufferingTrace()}
-			s.Trace.Table.Table(litmusdoc.TraceTable(s.Trace.Trace))
-		}
 		s.Repeats, shown[name] = s.Repeats && shown[name], true
 	}
 }

@@ -1,38 +1,34 @@
 package page
 
 import (
-	"errors"
 	"fmt"
 	"html/template"
 	"slices"
 
 	"github.com/fencebench/fencebench/internal/inspect/evidence"
-	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/report"
 	"github.com/fencebench/fencebench/internal/report/chart"
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-// slowCell is how many times as long as its map's fastest a cell must take to count as slow.
-const slowCell = 1.2
-
-// A sweep is the heat maps of one title from every machine, on one scale.
+// A sweep is the heat maps of one title from every machine.
 type sweep struct {
 	Title, Caption string
-	Maps           []*heatMap
+	Maps           []heatMap
 }
 
 type heatMap struct {
 	drawing
-	Summary string
-	grid    lab.Grid
-	cycles  []float64
+	Name, Summary string
 }
 
-func sweeps(r *report.Report, experiment string, byRun map[string]*evidence.File) ([]sweep, error) {
+func sweeps(r *report.Report, e report.Experiment, byRun map[string]*evidence.File) ([]sweep, error) {
 	var all []sweep
+	for _, s := range e.Definition.Sweeps { // today's captions are better than a saved file's
+		all = append(all, sweep{Title: s.Title, Caption: s.Caption})
+	}
 	for _, run := range r.Runs {
-		saved := byRun[run.Label].Lesson(experiment)
+		saved := byRun[run.Label].Lesson(e.Name)
 		if saved == nil {
 			continue
 		}
@@ -41,45 +37,38 @@ func sweeps(r *report.Report, experiment string, byRun map[string]*evidence.File
 			if i < 0 {
 				i, all = len(all), append(all, sweep{Title: s.Title, Caption: s.Caption})
 			}
-			for _, m := range s.Maps {
+			for n, m := range s.Maps {
+				d, err := newDrawing(func(size chart.Size) (template.HTML, error) { return chart.Heat(s.Grid, m.Cycles, size) })
+				if err != nil {
+					return nil, err
+				}
 				if len(r.Runs) > 1 {
 					m.Name += " on " + run.Name
 				}
-				all[i].Maps = append(all[i].Maps, &heatMap{Summary: summarise(m), grid: s.Grid, cycles: m.Cycles})
+				all[i].Maps = append(all[i].Maps, heatMap{d, m.Name, summarise(s.Maps, n)})
 			}
 		}
 	}
-	var errs []error
-	for _, s := range all {
-		errs = append(errs, s.draw())
-	}
-	return all, errors.Join(errs...)
+	return slices.DeleteFunc(all, func(s sweep) bool { return s.Maps == nil }), nil
 }
 
-func (s sweep) draw() error {
-	var cycles []float64
-	for _, m := range s.Maps {
-		cycles = append(cycles, m.cycles...)
-	}
-	scale := chart.NewScale(cycles)
-	for _, m := range s.Maps {
-		var err error
-		if m.drawing, err = newDrawing(func(size chart.Size) (template.HTML, error) { return chart.Heat(m.grid, m.cycles, scale, size) }); err != nil {
-			return err
+// summarise describes the n-th map by the colours that it is drawn in, and sets it against the first.
+func summarise(maps []evidence.HeatMap, n int) string {
+	m := maps[n]
+	bands, _ := chart.Bands(m.Cycles)
+	text := fmt.Sprintf("takes from %.0f to %.0f cycles, with a median of %.0f.", slices.Min(m.Cycles), slices.Max(m.Cycles), results.Median(m.Cycles).Value)
+	if n > 0 {
+		faster := 0
+		for i, cycles := range m.Cycles {
+			if cycles < maps[0].Cycles[i] {
+				faster++
+			}
 		}
+		text += fmt.Sprintf(" It is faster than %s in %d of the %d cells.", maps[0].Name, faster, len(m.Cycles))
 	}
-	return nil
-}
-
-func summarise(m evidence.HeatMap) string {
-	fastest, slow := slices.Min(m.Cycles), 0
-	for _, cycles := range m.Cycles {
-		if cycles > slowCell*fastest {
-			slow++
-		}
+	if bands[0].Cells == len(m.Cycles) {
+		text += fmt.Sprintf(" The map is one colour, since no cell takes %v× as long as the fastest.", bands[1].Factor)
 	}
-	text := fmt.Sprintf("%s takes from %.0f to %.0f cycles, with a median of %.0f. %d of %d cells (%.1f%%) take over %v× as long as the fastest.",
-		m.Name, fastest, slices.Max(m.Cycles), results.Median(m.Cycles).Value, slow, len(m.Cycles), 100*float64(slow)/float64(len(m.Cycles)), slowCell)
 	if m.Shared > 0 {
 		text += fmt.Sprintf(" Cells that may read too high, since the core was never free for them: %d.", m.Shared)
 	}
