@@ -69,6 +69,13 @@ func TestExperimentsReferToTheirOwnDefaultCases(t *testing.T) {
 			}
 		}
 		for _, p := range e.Plots {
+			for _, b := range p.Bars {
+				if i := slices.IndexFunc(b.Cases, func(name string) bool {
+					return !slices.Contains(defaults, name) || p.PerElement && e.Elements[name] == 0
+				}); i >= 0 {
+					t.Errorf("%s: the plot %q cannot draw %s", e.Name, p.Title, b.Cases[i])
+				}
+			}
 			if wanted := regexp.MustCompile(p.Cases); !slices.ContainsFunc(e.Cases, func(c lab.Case) bool { return wanted.MatchString(c.Name) }) {
 				t.Errorf("%s: the plot %q matches no case", e.Name, p.Title)
 			}

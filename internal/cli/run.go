@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/measure/child"
 	"github.com/fencebench/fencebench/internal/measure/host"
 	"github.com/fencebench/fencebench/internal/measure/runner"
 	"github.com/fencebench/fencebench/internal/results"
@@ -91,7 +90,7 @@ func (a *app) run(cmd *cobra.Command, names []string, o runOptions) error {
 		r.Out, label = io.MultiWriter(&saved, file), file.Name()
 	}
 
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := child.Interruptible(cmd.Context())
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 	outcome := a.measure(ctx, r, selected, o.rounds, cmd.ErrOrStderr())

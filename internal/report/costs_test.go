@@ -80,10 +80,11 @@ func TestUnitsAndTheirReasons(t *testing.T) {
 }
 
 func TestExactCyclesAreNeverDisturbed(t *testing.T) {
-	for unit, want := range map[string]int{results.CyclesUnit: 0, results.SharedCyclesUnit: 2} {
+	for unit, want := range map[string]int{results.CyclesUnit: 0, results.SharedCyclesUnit: 4} {
 		r := build(t, machine("A", unit, 1, 18, 2)+"# disturbed BenchmarkPut/mode=slow/threads=1: it waited\n")
 		e := r.Experiments[0]
-		if text := r.Sides(e, 1).Markdown() + r.CaseTables(e.Cases).Markdown(); strings.Count(text, "(disturbed)") != want {
+		text := r.Sides(e, 1).Markdown() + r.CaseTables(e.Cases).Markdown() + r.ChoicesTable(e).Markdown() + fmt.Sprint(r.Figures(e)[0].Stars())
+		if strings.Count(text, "disturbed") != want {
 			t.Errorf("want %d marks in\n%s", want, text)
 		}
 	}
@@ -95,6 +96,15 @@ func TestTwoMachinesAreReconciled(t *testing.T) {
 		machine("AMD EPYC 9B45 128-Core Processor", results.CyclesUnit, 0.5, 20, 4))
 	wantWords(t, r.Sides(r.Experiments[0], 1), "AMD EPYC 9B45 ÷ Intel Xeon Gold 6148, in cycles",
 		"mode=slow 18.0 (18.0–18.0) = 9.00 ns 20.0 (20.0–20.0) = 5.00 ns 1.11× 0.556×", "= 0.125 ns 0.500× 0.250×")
+	const want = "AMD EPYC 9B45 pays more than Intel Xeon Gold 6148 for “mode=slow”: 20.0 against 18.0 cycles/op, or 1.11× as much. " +
+		"In time, which includes the speed of the clock, it pays 0.556× as much."
+	if got := r.Dearer(r.Experiments[0]); got != want {
+		t.Error(got)
+	}
+	r = build(t, machine("A", results.CyclesUnit, 1, 18, 2), machine("B", results.CyclesUnit, 1, 18.1, 2))
+	if got := r.Dearer(r.Experiments[0]); !strings.HasPrefix(got, "These runs do not show") {
+		t.Error(got)
+	}
 }
 
 func TestMachinesHaveDifferentNames(t *testing.T) {
@@ -128,19 +138,10 @@ func TestSummaryAndChoices(t *testing.T) {
 	wantWords(t, build(t, lone).Summary("", ""), "1. ladder Slow is slow reproduced 18.0× (18.0–18.0): 18.0 against 1.00 cycles, 9.00 against 0.500 ns Cases measured")
 }
 
-func TestAPlotOfShapesAgreesWithTheListingsTable(t *testing.T) {
-	e := toy[0]
-	e.Plots = []lab.Plot{{Cases: "size=1", X: "size", Shape: true}} // Java's best row is not in the plot
-	r := Build([]lab.Experiment{e}, read(t, "f", steady("Sum/impl=a/size=1", 30)+steady("Sum/impl=a/size=2", 10)))
-	if lines := r.Figures(r.Experiments[0])[0].Panels[0].Lines; lines[0].Y[0].Value != 3 || lines[1].Y[0].Value != 2 {
-		t.Errorf("got %+v, want the shapes 3 and 2", lines)
-	}
-}
-
 func TestOnlyATimeFromAFreeCoreIsSaidToFavourGo(t *testing.T) {
 	const java = "jmh-mode: avgt\nBenchmarkMap.put/mode=fast 1 5 ns/op\n"
-	wantWords(t, build(t, machine("A", results.CyclesUnit, 1, 2, 1), java).Comparisons(), "5.00×", "favours Go")
-	shared := build(t, machine("A", results.SharedCyclesUnit, 1, 2, 1), java).Comparisons()
+	wantWords(t, build(t, machine("A", results.CyclesUnit, 1, 2, 1), java).AgainstJava(), "5.00×", "favours Go")
+	shared := build(t, machine("A", results.SharedCyclesUnit, 1, 2, 1), java).AgainstJava()
 	if wantWords(t, shared, "5.00×"); strings.Contains(shared.Markdown(), "favours Go") {
 		t.Error("a time from all slices is warned of:", shared.Markdown())
 	}

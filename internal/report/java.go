@@ -11,8 +11,8 @@ import (
 	"github.com/fencebench/fencebench/internal/results/jmh"
 )
 
-// A Comparison holds the cases of a Go run that are ports of a Java run's.
-type Comparison struct {
+// A JavaMatch holds the cases of a Go run that are ports of a Java run's.
+type JavaMatch struct {
 	GoRun   string `json:"go_run"`
 	JavaRun string `json:"java_run"`
 	Pairs   []Pair `json:"pairs"`
@@ -20,6 +20,8 @@ type Comparison struct {
 	Means []Pair `json:"geometric_means,omitempty"`
 	// Caveat says why the speeds may favour one side.
 	Caveat string `json:"caveat,omitempty"`
+	// Unlike says why cases that match by name have no pairs.
+	Unlike string `json:"unlike,omitempty"`
 }
 
 const freeCoreCaveat = "Go's cases in cycles were timed only while the core was free, and Java's at any time. On a shared " +
@@ -48,8 +50,8 @@ func (m matches) pair() Pair {
 	}
 }
 
-func compare(runs []*results.Run) []Comparison {
-	var out []Comparison
+func matchJava(runs []*results.Run) []JavaMatch {
+	var out []JavaMatch
 	for _, goRun := range goRuns(runs) {
 		ports := new(jmh.Ports)
 		for _, s := range goRun.Series {
@@ -59,7 +61,7 @@ func compare(runs []*results.Run) []Comparison {
 			if !javaRun.Java() {
 				continue
 			}
-			if c := compareRuns(goRun, javaRun, ports); c.Pairs != nil {
+			if c := matchRuns(goRun, javaRun, ports); c.Pairs != nil || c.Unlike != "" {
 				out = append(out, c)
 			}
 		}
@@ -67,8 +69,8 @@ func compare(runs []*results.Run) []Comparison {
 	return out
 }
 
-func compareRuns(goRun, javaRun *results.Run, ports *jmh.Ports) Comparison {
-	c := Comparison{GoRun: goRun.Label, JavaRun: javaRun.Label}
+func matchRuns(goRun, javaRun *results.Run, ports *jmh.Ports) JavaMatch {
+	c := JavaMatch{GoRun: goRun.Label, JavaRun: javaRun.Label}
 	var order [][2]string
 	groups := map[[2]string]matches{}
 	for _, java := range javaRun.Series {
@@ -80,6 +82,9 @@ func compareRuns(goRun, javaRun *results.Run, ports *jmh.Ports) Comparison {
 			goTimes, javaTimes := goRun.Times(port), javaRun.Times(java.Name)
 			if goTimes == nil || javaTimes == nil { // one of them has only other metrics
 				continue
+			}
+			if c.Unlike = unlike(javaRun); c.Unlike != "" {
+				return c
 			}
 			if goRun.Values(port, results.CyclesUnit) != nil {
 				c.Caveat = freeCoreCaveat
@@ -101,6 +106,17 @@ func compareRuns(goRun, javaRun *results.Run, ports *jmh.Ports) Comparison {
 	return c
 }
 
+// unlike says why one of the run's operations may not be one of Go's, or "".
+func unlike(java *results.Run) string {
+	if batch := java.Fact(jmh.KeyBatch); batch != "" {
+		return "one of Java's operations is a batch of " + batch + " calls. Run JMH with a batch size of 1"
+	}
+	if threads := java.Fact(jmh.KeyThreads); threads != "" && threads != "1" {
+		return "Java ran " + threads + " threads, and a Go result does not say how many it ran or whose operations it counts. Run JMH with one thread"
+	}
+	return ""
+}
+
 func withoutKeysOf(name, other string) string {
 	for _, part := range strings.Split(other, "/")[1:] {
 		key, _, _ := strings.Cut(part, "=")
@@ -114,8 +130,8 @@ func (r *Report) mixed() bool {
 	return slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Java != r.Runs[0].Java })
 }
 
-// Comparisons lays out Go against Java, if there are runs of both.
-func (r *Report) Comparisons() document.Document {
+// AgainstJava lays out Go against Java, if there are runs of both.
+func (r *Report) AgainstJava() document.Document {
 	var d document.Document
 	if !r.mixed() {
 		return d
@@ -126,6 +142,10 @@ func (r *Report) Comparisons() document.Document {
 			"parameter as a part: Parser.parse with size 10 is BenchmarkParse/size=10.")
 	}
 	for _, c := range r.GoAndJava {
+		if c.Unlike != "" {
+			d.Paragraphf("There is no ratio of %s to %s, because %s.", c.GoRun, c.JavaRun, c.Unlike)
+			continue
+		}
 		d.Paragraphf("Go is %s, and Java is %s. Speed is Java's time over Go's: above 1, Go is faster.", c.GoRun, c.JavaRun)
 		t := document.NewTable("Go case", "Go ns/op", "Java ns/op", "Speed (95%)")
 		rivals := map[string]int{}

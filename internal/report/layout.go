@@ -17,7 +17,7 @@ func (r *Report) Document() document.Document {
 	var d document.Document
 	d.Heading(1, "fencebench")
 	d.Append(r.findings())
-	d.Append(r.Comparisons())
+	d.Append(r.AgainstJava())
 	d.Heading(2, "Host")
 	d.Append(r.Hosts())
 	d.List(r.warnings()...)

@@ -17,7 +17,7 @@ type Report struct {
 	Warnings    []string     `json:"warnings,omitempty"` // about the runs taken together
 	Experiments []Experiment `json:"experiments,omitempty"`
 	Other       []Case       `json:"other,omitempty"` // cases of no experiment
-	GoAndJava   []Comparison `json:"go_and_java,omitempty"`
+	GoAndJava   []JavaMatch  `json:"go_and_java,omitempty"`
 
 	timings map[string]lab.Timing // of the experiments' cases
 	element bool                  // whether this is a view whose samples are for one element
@@ -53,7 +53,7 @@ type Experiment struct {
 // Build summarises the runs. It leaves out the experiments that no run mentions.
 func Build(experiments []lab.Experiment, runs []*results.Run) *Report {
 	relabel(runs)
-	r := &Report{Version: 1, Warnings: hostWarnings(runs), GoAndJava: compare(runs), timings: map[string]lab.Timing{}}
+	r := &Report{Version: 1, Warnings: hostWarnings(runs), GoAndJava: matchJava(runs), timings: map[string]lab.Timing{}}
 	for _, run := range runs {
 		warnings, gists := runWarnings(run)
 		r.Runs = append(r.Runs, Run{

@@ -101,7 +101,7 @@ func TestCopiesOfOneCaseShowNoEffect(t *testing.T) {
 var toy = []lab.Experiment{{
 	Name: "toy", Cases: []lab.Case{{Name: "Sum/impl=a/size=1"}, {Name: "Sum/impl=a/size=2"}},
 	Parts: []lab.Part{{Label: "the second", Case: "Sum/impl=a/size=2", Minus: "Sum/impl=a/size=1"}},
-	Plots: []lab.Plot{{Cases: "^Sum/", X: "size", Shape: true, BytesPerX: 16}},
+	Plots: []lab.Plot{{Cases: "^Sum/", X: "size", BytesPerX: 16}},
 	Java: lab.Listing{Source: "someone", Columns: []string{"a"}, Scores: []lab.Score{
 		{Row: "one", Value: 5, Unit: "ops/us", Cases: []string{"Sum/impl=a/size=1"}},
 		{Row: "two", Value: 10, Unit: "ops/us", Cases: []string{"Sum/impl=a/size=2"}},
@@ -125,7 +125,7 @@ func TestShapesPartsAndFigures(t *testing.T) {
 	wantText(t, r, "one 5.000 ± 0.000 200 2.00× 10.0 1.00×", "two 10.000 ± 0.000 100 1.00× 30.0 3.00×",
 		"the second 20.0 (20.0–20.0)", "Other benchmarks", "Mine 7.00", "not interleaved")
 	f := r.Figures(r.Experiments[0])[0].Panels[0]
-	if len(f.Lines) != 2 || f.Lines[0].Y[1].Value != 3 || f.Lines[1].Y[0].Value != 2 || len(f.Marks) != 1 || f.Marks[0] != (Mark{"L1", 2048}) {
+	if len(f.Lines) != 1 || f.Lines[0].Y[1].Value != 30 || len(f.Marks) != 1 || f.Marks[0] != (Mark{"L1", 2048}) {
 		t.Errorf("figure %+v", f)
 	}
 }
@@ -148,5 +148,18 @@ func TestSeveralFiles(t *testing.T) {
 	wantText(t, r, "different CPUs (1; 2)", "ns/op (95%) X 1 X 2")
 	if same := Build(toy, append(read(t, "a", toyFile), read(t, "b", toyFile)...)); same.Warnings != nil {
 		t.Errorf("one CPU gives %v", same.Warnings)
+	}
+}
+
+func TestNoRatioToJavaUnlessBothCountOneOperation(t *testing.T) {
+	for header, want := range map[string]string{
+		"# Threads: 4 threads, will synchronize iterations\n":      "Java ran 4 threads",
+		"# Measurement: 1 iterations, 1 s each, 10 calls per op\n": "a batch of 10 calls",
+	} {
+		log := header + "# Benchmark mode: Average time, time/op\n# Benchmark: a.Loops.sum\n# Parameters: (size = 1)\n# Fork: 1 of 1\nIteration 1: 20.000 ns/op\n"
+		r := Build(toy, append(read(t, "go.txt", toyFile), read(t, "jmh.log", log)...))
+		if text := r.AgainstJava().Markdown(); !strings.Contains(text, want) || strings.Contains(text, "×") || r.GoAndJava[0].Pairs != nil {
+			t.Errorf("want %q and no ratio in\n%s", want, text)
+		}
 	}
 }

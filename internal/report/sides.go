@@ -27,7 +27,7 @@ func (r *Report) Sides(e Experiment, i int) (d document.Document) {
 	d.Table(r.costTable("Compared", cmp.Or(c.Unit, unit), sidesOf(c)))
 	for _, j := range e.Findings[i].Runs {
 		if slow, fast, apart := r.costsBehind(c, j); apart {
-			d.Paragraphf("%sThe ratio, %s, is not %s ÷ %s. It is the median of each round's own ratio, which cancels drift of the machine, "+
+			d.Paragraphf("%sThe ratio, %s, is not %s ÷ %s. It is the median of each round's own ratio, "+
 				"and these costs changed from round to round.", r.about(j.Run), j.Short(), number(slow.Value), number(fast.Value))
 		}
 	}

@@ -25,7 +25,7 @@ func groupHeight(f report.Figure) vg.Length {
 
 // Screenfuls divides the figure's labels evenly into as few drawings as fit a projector's screen.
 func Screenfuls(f report.Figure) [][]string {
-	const room = 290 // points that are left at 1280×720, below the menu and the caption and above the axis
+	const room = 310 // points that are left at 1280×720, below the menu and the caption and above the axis
 	labels := f.BarLabels()
 	most := max(1, int(room/groupHeight(f)))
 	drawings := (len(labels) + most - 1) / most

@@ -57,7 +57,7 @@ func TestScalesCoverEveryMachineAndSayWhatTheyAre(t *testing.T) {
 
 func TestBarsStartAtZero(t *testing.T) {
 	p, bars := plot.New(), []report.Bar{{Label: "a", Cost: cost(100)}, {Label: "b", Cost: cost(101)}}
-	if err := drawBars(p, report.Figure{Panels: []report.Panel{{Bars: bars}}}, Wide, nil); err != nil || p.X.Min != 0 || p.X.Max < 101 {
+	if err := drawBars(p, report.Figure{Panels: []report.Panel{{Bars: bars}}}, []string{"a", "b"}, Wide, nil); err != nil || p.X.Min != 0 || p.X.Max < 101 {
 		t.Errorf("the axis runs from %v to %v (%v)", p.X.Min, p.X.Max, err)
 	}
 }
@@ -68,5 +68,15 @@ func TestLinesThatShareTheirPlacesSpanTheAxis(t *testing.T) {
 	setScales(p, report.Figure{Panels: []report.Panel{{Lines: []report.Line{line, line}}}})
 	if p.X.Min != 2 || p.X.Max != 8 {
 		t.Errorf("the axis runs from %v to %v", p.X.Min, p.X.Max)
+	}
+}
+
+// A map's colours follow its own cells, however slow they all are, and one stray cell neither hides nor washes out the rest.
+func TestAHeatMapShowsItsOwnPattern(t *testing.T) {
+	for _, scale := range []float64{1, 10} {
+		bands, places := Bands([]float64{170 * scale, 171 * scale, 203 * scale, 1057 * scale})
+		if fmt.Sprint(places) != "[0 0 2 6]" || bands[0].Cells != 2 || bands[6].Cells != 1 {
+			t.Errorf("the colours are %v, and the key is %v", places, bands)
+		}
 	}
 }

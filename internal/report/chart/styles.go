@@ -23,7 +23,7 @@ var (
 		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.PlusGlyph{},
 	}
 	// Each line of a plot has wider gaps than the one under it, so that lines which coincide all show.
-	dashes = [][]vg.Length{nil, {16, 5}, {9, 7}, {5, 9}, {2, 7}, {1, 10}}
+	dashes = [][]vg.Length{nil, {16, 5}, {9, 7}, {5, 8}, {3, 7}, {2, 8}}
 )
 
 // Styles gives each series of a lesson its own colour and marker, by its label. A series is a line, or a machine among bars.

@@ -43,7 +43,7 @@ func everyBlock(s string) Document {
 var tag = regexp.MustCompile(`</?\w+`)
 
 func tags(page string) string {
-	return strings.Join(tag.FindAllString(strings.ReplaceAll(page, "<wbr>", ""), -1), " ")
+	return strings.Join(tag.FindAllString(strings.NewReplacer("<wbr>", "", "<code>", "", "</code>", "").Replace(page), -1), " ")
 }
 
 func TestTextStaysText(t *testing.T) {
@@ -89,5 +89,14 @@ func TestColourOnlyOnRequest(t *testing.T) {
 	d.Table(Table{Columns: []Column{{Title: "a"}}, Rows: [][]Cell{{{"yes", Good}}}})
 	if !strings.Contains(d.Text(true), "\x1b[32myes") || text.StripEscape(d.Text(true)) != d.Text(false) {
 		t.Errorf("%q against %q", d.Text(true), d.Text(false))
+	}
+}
+
+func TestACommandIsCodeAndNothingElseIs(t *testing.T) {
+	var d Document
+	d.List("Use `go test -count 6`, not `<b>`.")
+	if html, md := string(d.HTML()), d.Markdown(); !strings.Contains(html, "Use <code>go test -count 6</code>, not `&lt;b&gt;`.") ||
+		md != "- Use `go test -count 6`, not \\`\\<b\\>\\`.\n" {
+		t.Error(html, md)
 	}
 }

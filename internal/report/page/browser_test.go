@@ -58,7 +58,7 @@ func (t tab) open(page string, width int64, medium string) {
 	if _, err := chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: medium}); err != nil {
 		t.Fatal(err)
 	}
-	t.do(chromedp.EmulateViewport(width, 800), chromedp.Navigate("file://"+path))
+	t.do(chromedp.EmulateViewport(width, 720), chromedp.Navigate("file://"+path))
 }
 
 // someEvidence is a real run's, with made-up heat maps and the code of this release.
@@ -103,13 +103,13 @@ func TestInChromium(t *testing.T) {
 
 	run("quiet", func(t tab) { testLoadsQuietly(t, hostilePage(t.T)) })
 	run("answers", func(t tab) { testAnswers(t, one) })
-	for _, width := range []int64{320, 1920} {
+	for _, width := range []int64{320, 1280} {
 		run(fmt.Sprint("navigation/", width), func(t tab) { testNavigation(t, one, width) })
 		run(fmt.Sprint("trace/", width), func(t tab) { testTrace(t, one, width) })
 	}
-	for machines, page := range []string{one, two} {
+	for machines, page := range []string{one, two, classPage(t, "Intel Xeon", 6)} {
 		run(fmt.Sprint("phone/", machines+1), func(t tab) { testNothingIsClipped(t, page, 320, "screen", 9) })
-		run(fmt.Sprint("projector/", machines+1), func(t tab) { testNothingIsClipped(t, page, 1920, "screen", 18) })
+		run(fmt.Sprint("projector/", machines+1), func(t tab) { testNothingIsClipped(t, page, 1280, "screen", 16) })
 		// A4 is 718 px wide within margins of 10 mm.
 		run(fmt.Sprint("print/", machines+1), func(t tab) { testNothingIsClipped(t, page, 718, "print", 9) })
 	}
@@ -160,25 +160,29 @@ func testAnswers(t tab, page string) {
 }
 
 func testTrace(t tab, page string, width int64) {
-	const current = "#store :checked + label + .step"
+	trace := "#store-trace0"
 	want := func(action, state string) {
 		t.Helper()
-		got := evaluate[string](t, `[...document.querySelectorAll('.step')].filter(e => e.checkVisibility()).map(e => e.innerText).join().replace(/\s+/g, ' ')`)
+		got := evaluate[string](t, `[...document.querySelectorAll('%s .step')].filter(e => e.checkVisibility()).map(e => e.innerText).join().replace(/\s+/g, ' ')`, trace)
 		if !strings.HasPrefix(got, action) || !strings.Contains(got, state) || strings.Count(got, "Step") != 1 {
 			t.Fatalf("the trace shows %q, want %q and %q", got, action, state)
 		}
 	}
-	next := chromedp.Click(chromedp.CSS(current + " .next"))
+	click := func(what string) chromedp.Action[chromedp.Void] { return chromedp.Click(chromedp.CSS(trace + what)) }
+	const next, back = " :checked + label + .step .next", " :checked + label + .step .back"
 	t.open(page, width, "screen")
-	want("Step 0", "P0's store buffer nothing P1's store buffer nothing Memory, which both threads see x=0 y=0")
-	t.do(next)
-	want("Step 1: P0 puts x=1", "P0's store buffer x=1 P1's store buffer nothing Memory, which both threads see x=0 y=0")
-	t.do(chromedp.KeyEvent(kb.ArrowRight), next)
-	want("Step 3: P0 loads y=0", "Loaded: rax=0")
-	t.do(chromedp.Click(chromedp.CSS(current + " .back")))
-	want("Step 2", "P0's store buffer x=1 P1's store buffer y=1")
-	t.do(chromedp.Click(chromedp.CSS(`.trace > label[for="step-5"]`)), next)
-	want("Step 6", "P0's store buffer nothing P1's store buffer nothing Memory, which both threads see x=1 y=1")
+	want("Step 0", "Thread 0's store buffer nothing Thread 1's store buffer nothing Memory, which both threads see x=0 y=0")
+	t.do(click(next))
+	want("Step 1: Thread 0 puts x=1", "Thread 0's store buffer x=1 Thread 1's store buffer nothing Memory, which both threads see x=0 y=0")
+	t.do(chromedp.KeyEvent(kb.ArrowRight), click(next))
+	want("Step 3: Thread 0 loads y=0", "r0 = y.LoadAcquire() Loaded: r0=0")
+	t.do(click(back))
+	want("Step 2", "Thread 0's store buffer x=1 Thread 1's store buffer y=1")
+
+	trace = "#store-trace1"
+	want("Step 0", "x.Store(1)")
+	t.do(click(` > label[for$="-5"]`), click(next))
+	want("Step 6", "r1 = x.Load() Loaded: r1=1")
 
 	t.open(page, 718, "print")
 	if t.visible(".trace") || !t.visible(".paper table") {
@@ -188,7 +192,7 @@ func testTrace(t tab, page string, width int64) {
 
 func testNothingIsClipped(t tab, page string, width int64, medium string, smallestPlotText int) {
 	t.open(page, width, medium)
-	if faults := evaluate[[]string](t, "(%s)(%d)", clipped, smallestPlotText); len(faults) > 0 {
+	if faults := evaluate[[]string](t, "(%s)(%d, %q)", clipped, smallestPlotText, medium); len(faults) > 0 {
 		t.Errorf("%d faults, among them:\n%s", len(faults), strings.Join(faults[:min(len(faults), 10)], "\n"))
 	}
 }

@@ -128,6 +128,7 @@ func TestThePageSaysWhoseCPUItShows(t *testing.T) {
 		"<strong>A and B</strong>":                    {"cpu: A\n" + store, "cpu: B\n" + store},
 		"<strong>A</strong>":                          {"cpu: A\n" + store, "cpu: A\n" + store},
 		`<p class="machine">B</p>`:                    {"cpu: A\n" + foreign, "cpu: B\n" + store},
+		"B has no evidence for this lesson":           {"cpu: A\n" + store, "cpu: B\n" + store},
 		"<h1>Benchmarks measured on an unnamed CPU</": {foreign},
 	} {
 		if !strings.Contains(render(t, nil, "f", files...), want) {
@@ -161,4 +162,26 @@ func TestAnySubsetOfCasesCanBeDrawn(t *testing.T) {
 			t.Fatal("the page holds a number that is not one")
 		}
 	})
+}
+
+func classPage(t *testing.T, cpu string, runs int) string {
+	files := make([]string, runs)
+	for i := range files {
+		files[i] = madeUpRun(fmt.Sprint(cpu, i%3), float64(1+i))
+	}
+	return render(t, nil, cpu, files...)
+}
+
+func TestAClassIsSmallAndItsTextStaysText(t *testing.T) {
+	const runs = 30
+	page, claims := classPage(t, markup, runs), 0
+	for _, e := range bench.Experiments() {
+		claims += len(e.Claims)
+	}
+	if strings.Contains(page, "<img") || strings.Contains(page, "<script") || strings.Contains(page, "Zgotmpl") || strings.Contains(page, "NaN") {
+		t.Error("markup from a file was obeyed, or a mark has no place")
+	}
+	if marks := strings.Count(page, "<i class="); marks != runs*claims || len(page) > 2<<20 {
+		t.Errorf("%d marks for %d claims, in %d bytes", marks, claims, len(page))
+	}
 }

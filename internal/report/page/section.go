@@ -147,6 +147,7 @@ func newDrawing(draw func(chart.Size) (template.HTML, error)) (d drawing, err er
 // addEvidence quotes the code that was saved with the results where there is any, since that is what ran.
 func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File) {
 	var code []lesson.Code
+	level := min(5, 3+len(r.Runs)) // below the heading that names the machine, if there are several
 	for _, run := range r.Runs {
 		saved := byRun[run.Label].Lesson(s.Name)
 		if !run.Java && s.wantsEvidence() && (saved == nil || saved.Profile == nil && saved.Litmus == nil && saved.Sweeps == nil && saved.Missing == nil) {
@@ -173,7 +174,7 @@ func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File)
 			add(&s.Instructions, disassembly.Brief(p, disassembly.Cost{PerOp: cost, Unit: costWords[unit]}))
 		}
 		if saved.Litmus != nil {
-			add(&s.Litmus, litmusdoc.Document(saved.Litmus, 4))
+			add(&s.Litmus, litmusdoc.Document(saved.Litmus, level))
 		}
 		for _, text := range saved.Missing {
 			s.Missing = append(s.Missing, run.Name+": "+text)

@@ -17,6 +17,7 @@ const (
 	KeyJVM     = "jvm"
 	KeyMode    = results.KeyJMHMode
 	KeyThreads = "jmh-threads"
+	KeyBatch   = "jmh-batch"
 	KeyRun     = "jmh-run"
 )
 
@@ -48,15 +49,18 @@ type Metric struct {
 type Config struct {
 	Source, JVM, Mode string
 	Threads, Run      int
+	Batch             int // calls in one operation, or 0 if that is 1 or unknown
 }
 
 // Lines returns each key with its value, which is empty if it is unknown.
-func (c Config) Lines() [5][2]string {
-	threads := ""
-	if c.Threads > 0 {
-		threads = strconv.Itoa(c.Threads)
+func (c Config) Lines() [6][2]string {
+	count := func(n int) string {
+		if n == 0 {
+			return ""
+		}
+		return strconv.Itoa(n)
 	}
-	return [...][2]string{{KeySource, c.Source}, {KeyJVM, c.JVM}, {KeyMode, c.Mode}, {KeyThreads, threads}, {KeyRun, strconv.Itoa(c.Run)}}
+	return [...][2]string{{KeySource, c.Source}, {KeyJVM, c.JVM}, {KeyMode, c.Mode}, {KeyThreads, count(c.Threads)}, {KeyBatch, count(c.Batch)}, {KeyRun, strconv.Itoa(c.Run)}}
 }
 
 // Write writes the results in Go's benchmark format, one line for each iteration.
@@ -88,7 +92,7 @@ func (im *Import) Write(w io.Writer) error {
 
 // writeConfig writes the keys that change. A new source states all of its keys, so that it reads like a file of its own.
 func writeConfig(out io.Writer, old, next Config) {
-	var before [5][2]string
+	var before [6][2]string
 	if old != (Config{}) {
 		before = old.Lines()
 		fmt.Fprintln(out)

@@ -134,7 +134,11 @@ func (p *Parser) Finish() (*Import, error) {
 		if err := c.convert(); err != nil {
 			return nil, err
 		}
-		if own := (Config{source, t.jvm, t.mode, t.threads, int(t.run)}); own != *config {
+		own := Config{source, t.jvm, t.mode, t.threads, int(t.run), 0}
+		if t.batch > 1 {
+			own.Batch = t.batch
+		}
+		if own != *config {
 			config = new(own)
 		}
 		if c.metrics != nil {

@@ -13,7 +13,7 @@ import (
 // toolKeys are the keys that go test, run and import write. Any other may be a user's label or a benchmark's output.
 var toolKeys = map[string]bool{
 	results.KeyOS: true, results.KeyArch: true, results.KeyPackage: true, results.KeyCPU: true, results.KeyFormat: true,
-	jmh.KeyJVM: true, jmh.KeyMode: true, jmh.KeyThreads: true, jmh.KeyRun: true,
+	jmh.KeyJVM: true, jmh.KeyMode: true, jmh.KeyThreads: true, jmh.KeyBatch: true, jmh.KeyRun: true,
 }
 
 // A part is the output of one test binary, run or import. It is held until it ends, because its
