@@ -8,6 +8,10 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
+// A shift is a difference, or on logarithms a ratio, at any confidence. From enough pairs it is the median
+// that [Ratio] takes. But ranks cannot give a few samples the confidence that a hundred comparisons need
+// to hold together, so there it is a mean, with Student's interval.
+
 // MinShiftSamples is the fewest samples of each side that give a shift an interval.
 const MinShiftSamples = 5
 

@@ -29,6 +29,16 @@ type Interval struct {
 	High float64 `json:"high"`
 }
 
+// Map carries the estimate to another scale. f must not change direction.
+func (e Estimate) Map(f func(float64) float64) Estimate {
+	out := Estimate{Value: f(e.Value)}
+	if e.Interval != nil {
+		a, b := f(e.Interval.Low), f(e.Interval.High)
+		out.Interval = &Interval{min(a, b), max(a, b)}
+	}
+	return out
+}
+
 // Median returns the median and its distribution-free interval, as benchstat does.
 func Median(values []float64) Estimate {
 	e := medianAt(values, confidence)
@@ -80,11 +90,7 @@ func LowestRatio(over, under [][]float64, paired bool) Estimate {
 	for i := range over {
 		ratios[i] = [2][][]float64{under, over[i : i+1]}
 	}
-	e := highestRatio(ratios, paired)
-	if e.Value = 1 / e.Value; e.Interval != nil {
-		e.Interval = &Interval{1 / e.Interval.High, 1 / e.Interval.Low}
-	}
-	return e
+	return highestRatio(ratios, paired).Map(func(v float64) float64 { return 1 / v })
 }
 
 // Spread divides the highest of the cases by the lowest.
@@ -179,7 +185,7 @@ func weightedSum(cases [][]float64, weights []float64, paired bool, confidence f
 		sum, below, above = sum+term, math.Hypot(below, term-min(a, b)), math.Hypot(above, max(a, b)-term)
 	}
 	if rounds < minUnpaired {
-		return Estimate{Value: s.from(sum)}
+		return Estimate{Value: sum}.Map(s.from)
 	}
-	return Estimate{s.from(sum), &Interval{s.from(sum - below), s.from(sum + above)}}
+	return Estimate{sum, &Interval{sum - below, sum + above}}.Map(s.from)
 }

@@ -132,7 +132,7 @@ func describe(name Name, unit string, before, after []float64) Comparison {
 // withLogRatio judges a time by the logarithm of its ratio.
 func (c Comparison) withLogRatio(e results.Estimate) Comparison {
 	const widest = 100 // keeps the bounds finite
-	c.Ratio = mapped(e, func(x float64) float64 { return math.Exp(max(-widest, min(widest, x))) })
+	c.Ratio = new(e.Map(func(x float64) float64 { return math.Exp(max(-widest, min(widest, x))) }))
 	c.Verdict = resolutionOf(c.Unit).verdict(c.Ratio.Interval)
 	return c
 }
@@ -141,7 +141,7 @@ func (c Comparison) withLogRatio(e results.Estimate) Comparison {
 func (c Comparison) withDifference(e results.Estimate) Comparison {
 	switch {
 	case c.Before > 0:
-		c.Ratio = mapped(e, func(x float64) float64 { return max(0, 1+x/c.Before) })
+		c.Ratio = new(e.Map(func(x float64) float64 { return max(0, 1+x/c.Before) }))
 		c.Verdict = resolutionOf(c.Unit).verdict(c.Ratio.Interval)
 	case e.Interval != nil && e.Interval.Low > 0:
 		c.Verdict = Slower
@@ -149,12 +149,4 @@ func (c Comparison) withDifference(e results.Estimate) Comparison {
 		c.Verdict = Inconclusive
 	}
 	return c
-}
-
-func mapped(e results.Estimate, f func(float64) float64) *results.Estimate {
-	out := &results.Estimate{Value: f(e.Value)}
-	if e.Interval != nil {
-		out.Interval = &results.Interval{Low: f(e.Interval.Low), High: f(e.Interval.High)}
-	}
-	return out
 }
