@@ -91,7 +91,7 @@ func claims() []lab.Claim {
 	return []lab.Claim{{
 		Statement: "Where the arrays lie changes the speed of the loop",
 		Slow:      aliased(), Fast: []string{aligned}, Labels: [2]string{both, neither}, PerElement: true,
-		Because: "The code is the same, and only the addresses differ. Two things can make an address slow: " +
+		Because: "Yes. The loop is `c2`, a copy of what Java's compiler made, and only its addresses differ. Two things can make an address slow: " +
 			"loads that straddle cache lines, and 4K aliasing. Each is measured on its own below.",
 		Otherwise: "Neither of the two causes, which are measured below, costs this CPU much.",
 	}, {

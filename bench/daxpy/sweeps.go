@@ -25,7 +25,7 @@ func everyDistance() lab.Sweep {
 	grid := lab.Grid{
 		Title: "All 512 distances between x and y, at 1,024 elements",
 		Caption: "A cell's distance is its column plus its row. A slow row is the cost of straddling lines. " +
-			"A slow patch at the right, where x lies just behind y, is 4K aliasing, and single dark cells there met unlucky pages. " +
+			"A slow patch at the right, where x lies just behind y, is 4K aliasing. A single dark cell met unlucky pages, or noise. " +
 			"Rings mark the ten published placements.",
 		X: lab.Axis{Label: "x − y modulo 4096, in whole lines (bytes)", Count: pageBytes / lineBytes, Step: lineBytes},
 		Y: lab.Axis{Label: "bytes into a line", Count: lineBytes / elementBytes, Step: elementBytes},
@@ -49,7 +49,8 @@ func pagePairs() lab.Sweep {
 		Grid: lab.Grid{
 			Title: "One placement on 256 pairs of pages",
 			Caption: "Every cell has the distance and alignment of the first published placement, at 496 elements. Only the pages differ. " +
-				"Single dark cells mean that the penalty depends on physical addresses too. The system chooses those anew in each run.",
+				"Dark cells suggest that the penalty depends on physical addresses too, which the system chooses anew in each run. " +
+				"Each cell is measured once, so some may be noise.",
 			X: lab.Axis{Label: "page of x", Count: pages, Step: 1},
 			Y: lab.Axis{Label: "page of y", Count: pages, Step: 1},
 		},

@@ -84,11 +84,11 @@ func (r *Report) costUnit(names []string) (unit, why string) {
 	case len(shared) == len(runs):
 		return results.SharedCyclesUnit, "Another thread shared the core throughout, so these cycles include its load."
 	case slices.ContainsFunc(measured, func(name string) bool { return r.timings[name] != lab.Cycles }):
-		return results.TimeUnit, "The unit is time, because a case that uses several threads, allocates or leaves the core's caches has no exact cycles."
+		return results.TimeUnit, "The unit is time, because a case that uses several threads, allocates or leaves the core's caches is not counted in cycles."
 	case without == nil:
 		return results.TimeUnit, "The unit is time, because another thread shared the core on " + strings.Join(shared, " and ") + " but not on every machine."
 	}
-	return results.TimeUnit, "The unit is time, because some of these cases have no exact cycles in the run on " + strings.Join(without, " and ") + "."
+	return results.TimeUnit, "The unit is time, because some of these cases were not counted in cycles in the run on " + strings.Join(without, " and ") + "."
 }
 
 // Cost returns the cost of one operation of the case in the labelled run, in its most exact unit. It is 0 if unknown.
