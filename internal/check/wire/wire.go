@@ -1,0 +1,183 @@
+// Package wire is what the command and the engine in a test's process say to each other, as JSON.
+package wire
+
+import "time"
+
+// Env names the variable that holds a [Request]. The engine writes each [Result] as a line to
+// file descriptor 1, after [Prefix]. All but the last have no verdict, and show progress.
+const (
+	Env    = "FENCEBENCH_CHECK"
+	Prefix = "\x00fencebench "
+)
+
+// A Request asks for one test's verdict, or for the names of the tests.
+type Request struct {
+	Test    string // empty to list the tests that match Pattern
+	Pattern string // as for go test -run
+	Time    time.Duration
+	GoRoot  string
+	Replay  *Schedule
+	Weak    []Place // sequentially consistent stores to run as release stores
+	// Naive tries every order of all steps, with no reduction. Tests hold the search against it.
+	Naive bool
+}
+
+// A Verdict is the outcome for one test.
+type Verdict string
+
+// The verdicts.
+const (
+	Passed      Verdict = "passed"
+	Failed      Verdict = "failed"
+	Incomplete  Verdict = "incomplete"
+	Unsupported Verdict = "unsupported"
+	Skipped     Verdict = "skipped"
+)
+
+// A Kind is a way to fail.
+type Kind string
+
+// The kinds of failure.
+const (
+	Assertion Kind = "assertion"
+	Panic     Kind = "panic"
+	Race      Kind = "race"
+	Deadlock  Kind = "deadlock"
+	Livelock  Kind = "livelock"
+)
+
+// A Result is what the search found.
+type Result struct {
+	Tests   []string // the answer to a request without a test
+	Verdict Verdict
+	Runs    int
+	// Preemptions is the most for which every schedule was run, or -1.
+	Preemptions int
+	Steps       int // of the longest run
+	Goroutines  int // of the widest run
+	Limit       Limit
+	Cause       string // what is unsupported, or why the test skipped itself
+	At          Place  // where Cause or Limit arose
+	Fixed       []Fixed
+	Left        []Place // where goroutines still waited when the test had ended
+	Failure     *Failure
+	Stores      []Store
+	Logs        []string // the different last lines that complete runs logged, up to [MaxLogs]
+}
+
+// MaxLogs bounds [Result.Logs].
+const MaxLogs = 4096
+
+// A Limit is what cut a search short.
+type Limit string
+
+// The limits.
+const (
+	OutOfTime   Limit = "time"
+	OutOfSteps  Limit = "steps"
+	OutOfMemory Limit = "memory"
+	TooWide     Limit = "goroutines"
+	Stuck       Limit = "stuck"    // the first run never ended
+	Replayed    Limit = "replayed" // only one schedule was asked for
+	Diverged    Limit = "diverged" // the code no longer follows that schedule
+)
+
+// The size of one run.
+const (
+	MaxSteps      = 20_000
+	MaxGoroutines = 500
+	MaxBytes      = 256 << 20 // that it allocates
+	MaxTouched    = 32 << 20  // that it reads or writes
+)
+
+// Fixed names an input that the test used, and that the search did not vary.
+type Fixed string
+
+// The inputs.
+const (
+	Random    Fixed = "random"
+	Clock     Fixed = "clock"
+	LongTimer Fixed = "long timer"
+	Pool      Fixed = "pool"
+	CPUs      Fixed = "cpus"
+	Collector Fixed = "collector"
+)
+
+// A Schedule is one run's decisions.
+type Schedule struct {
+	Actors  []int // who takes each step, numbered in the order of their making
+	Choices []int // which ready case each select takes
+	Wake    bool  // a spinning goroutine tries again when another has moved
+	Direct  bool  // no store waits in a buffer
+}
+
+// A Place is a line of source.
+type Place struct {
+	File string
+	Line int
+	Nth  int // which call of a Store method or function on that line, from 0
+}
+
+// NthStride is added to the line number of a store for each earlier one on its line, since a Go
+// binary keeps no columns.
+const NthStride = 1_000_000
+
+// A Failure is one failing run.
+type Failure struct {
+	Kind       Kind
+	Message    string
+	Schedule   Schedule
+	Steps      []Step  // the last are the failure itself: an assertion, two accesses, or those that wait
+	Goroutines []Place // where each began
+	// Store and Load are the steps of which the second overtook the first. Both are 0 if the failure
+	// needs no store buffer.
+	Store, Load int
+	Proven      bool // without store buffers, the test passes under every schedule
+}
+
+// An Op is a kind of step.
+type Op string
+
+// The steps, and then the entries of a trace that are no steps.
+const (
+	OpLoad    Op = "load"
+	OpStore   Op = "store"
+	OpBuffer  Op = "buffer" // a store that waits in the buffer
+	OpFlush   Op = "flush"
+	OpUpdate  Op = "update"
+	OpLock    Op = "lock" // any operation of package sync
+	OpChannel Op = "channel"
+	OpGo      Op = "go"
+	OpClock   Op = "clock"
+	OpTimer   Op = "timer" // a timer fires
+	OpBarrier Op = "barrier"
+	OpPause   Op = "pause"
+
+	OpRead  Op = "read"
+	OpWrite Op = "write"
+	OpFail  Op = "fail"
+	OpWait  Op = "wait"
+	OpSpin  Op = "spin"
+)
+
+// A Step is an entry of a trace.
+type Step struct {
+	Goroutine int // from 1; 0 for a timer
+	Op        Op
+	At        Place  // in the user's code or its dependencies; empty if the step is not theirs
+	From      Place  // the innermost call in a test file, if At is elsewhere
+	Call      string // the function of the standard library or of varhandle that At calls
+	Object    int    // numbers the cell, lock or channel, from 1
+	Shared    bool   // another goroutine uses that object too
+	Value     string
+	Of        int // for a flush, the step of its store
+}
+
+// A Store is what all runs showed of one sequentially consistent store in the source.
+type Store struct {
+	At     Place
+	Shared bool // another goroutine used the cell in the same run
+	// The rest is only for those in [Request.Weak], and tells what came before the goroutine's next fence.
+	Load   Place  // a load of another cell
+	Return string // the return of this exported function
+}
