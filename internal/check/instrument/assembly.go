@@ -6,15 +6,16 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
 // assemble changes the assembler's arguments to instrumented files.
 func assemble(args []string) error {
 	path := flagValue(args, "-p")
-	if slices.Contains(args, "-std") && path != "sync/atomic" {
-		return nil
+	// The assembler has no flag that says whether a package is the standard library's. It runs in the package's folder.
+	dir, err := os.Getwd()
+	if path != "sync/atomic" && strings.HasPrefix(dir, filepath.Join(os.Getenv("GOROOT"), "src")+"/") {
+		return err
 	}
 	for i, arg := range args {
 		if !strings.HasSuffix(arg, ".s") {

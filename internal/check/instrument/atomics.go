@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// atomicName matches the functions of sync/atomic that are assembly. Those for pointers call those for uintptr.
-const atomicName = `(Load|Store|Swap|CompareAndSwap|Add|And|Or)(Int32|Int64|Uint32|Uint64|Uintptr)`
+// atomicName matches the functions of sync/atomic that are assembly. The others for pointers call those for uintptr.
+const atomicName = `(Load|Store|Swap|CompareAndSwap|Add|And|Or)(Int32|Int64|Uint32|Uint64|Uintptr)|LoadPointer`
 
 var (
-	atomicFunction = regexp.MustCompile("^" + atomicName + "$")
+	atomicFunction = regexp.MustCompile("^(?:" + atomicName + ")$")
 	atomicText     = regexp.MustCompile("TEXT ·(" + atomicName + `)\(`)
 )
 
@@ -21,6 +21,9 @@ func (f *file) wrapAtomics() {
 		fn, ok := d.(*ast.FuncDecl)
 		if !ok || fn.Body != nil || !atomicFunction.MatchString(fn.Name.Name) {
 			continue
+		}
+		if f.insert(fn.Name.Pos(), "_fenceNative"); fn.Name.Name == "LoadPointer" {
+			continue // value.go has its wrapper
 		}
 		parts := atomicFunction.FindStringSubmatch(fn.Name.Name)
 		parameters, arguments, operands, result := ", a T", ", a", "uint64(a), 0", "T"
@@ -42,7 +45,6 @@ func (f *file) wrapAtomics() {
 		}
 		wrapper := fmt.Sprintf("\nfunc %s(p *T%s) %s { %s; %s }\n", fn.Name.Name, parameters, result,
 			modelled(fmt.Sprintf("old := _fenceAtomic(%q, _fenceAddress(p), _fenceSize(p), %s); %s", parts[1], operands, answer)), native)
-		f.insert(fn.Name.Pos(), "_fenceNative")
 		f.insert(f.syntax.FileEnd, strings.ReplaceAll(wrapper, "T", strings.ToLower(parts[2])))
 	}
 }

@@ -1,5 +1,7 @@
 package instrument
 
+import "github.com/fencebench/fencebench/internal/check/wire"
+
 // A patch puts a statement at the start of each function whose name matches. A method's name is
 // Type.Method. The statement uses the parameters' own names, so the compiler checks that a new
 // release of Go still has them.
@@ -12,9 +14,6 @@ type plan struct {
 	drop    string            // a file that add stands in for
 	add     string            // a file in _added
 }
-
-// Varhandle is the import path of the package whose weak stores the model knows.
-const Varhandle = "github.com/fencebench/fencebench/varhandle"
 
 func modelled(statements string) string { return "if _fenceOn() { " + statements + " }" }
 func refused(what string) string        { return modelled(`_fenceUnsupported("` + what + `")`) }
@@ -130,7 +129,7 @@ var plans = map[string]plan{
 			{"AllocsPerRun|Benchmark", refused("it measures allocations or time")},
 		},
 	},
-	Varhandle: {
+	wire.Varhandle: {
 		patches: []patch{
 			{`.*\.(Store|Load)Opaque`, "_fenceOrder(true)"},
 			{`.*\.StoreRelease`, "_fenceOrder(false)"},

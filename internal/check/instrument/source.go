@@ -16,9 +16,6 @@ import (
 	"github.com/fencebench/fencebench/internal/check/wire"
 )
 
-// AddedDir is where the files that are added to packages seem to lie.
-const AddedDir = "/fencebench-added/"
-
 // A pkg is one call of the compiler.
 type pkg struct {
 	path, dir string
@@ -96,6 +93,9 @@ func (p *pkg) rewrite(paths []string) ([]string, error) {
 		return nil, fmt.Errorf("this release has no %q to instrument; use Go 1.26 or 1.27, or a newer fencebench", missing)
 	}
 	added := []string{"hooks.go"}
+	if p.path == "runtime" {
+		added = nil
+	}
 	if planned {
 		added = append(added, "std.go")
 	}
@@ -108,7 +108,7 @@ func (p *pkg) rewrite(paths []string) ([]string, error) {
 			return nil, err
 		}
 		text = bytes.Replace(text, []byte("package added"), []byte("package "+files[0].syntax.Name.Name), 1)
-		path, err := save(p.dir, AddedDir+"added_"+name, text)
+		path, err := save(p.dir, wire.AddedDir+"added_"+name, text)
 		if err != nil {
 			return nil, err
 		}
@@ -145,7 +145,7 @@ func (p *pkg) change(f *file, plan plan) []byte {
 	if p.path == "sync/atomic" {
 		f.wrapAtomics()
 	}
-	if !p.std && p.path != Varhandle {
+	if !p.std && p.path != wire.Varhandle {
 		f.reportReturns()
 		f.reportLoops()
 		f.numberStores()

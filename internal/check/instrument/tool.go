@@ -14,10 +14,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-)
 
-// EngineDir is the name of the folder under which a build sees the engine. That is not instrumented.
-const EngineDir = "zz_fencebench"
+	"github.com/fencebench/fencebench/internal/check/wire"
+)
 
 // sources holds the files that are added to packages. The rest is here for the key of the build cache.
 //
@@ -80,7 +79,7 @@ func compile(args []string) ([]string, error) {
 	for first > 0 && strings.HasSuffix(args[first-1], ".go") {
 		first--
 	}
-	if p.path == "" || first == len(args) || strings.Contains(p.path, "/"+EngineDir) {
+	if p.path == "" || first == len(args) || strings.Contains(p.path, "/"+wire.EngineDir) {
 		return args, nil
 	}
 	files, err := p.rewrite(args[first:])

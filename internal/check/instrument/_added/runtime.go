@@ -84,6 +84,9 @@ func _fenceStack() (lo, hi uintptr) { return getg().stack.lo, getg().stack.hi }
 //go:linkname _fenceCallers
 func _fenceCallers(pcs []uintptr) int { return fpTracebackPCs(unsafe.Pointer(getfp()), pcs) }
 
+//go:linkname _fenceDepth
+func _fenceDepth() uintptr { return getg().stack.hi - getcallerfp() }
+
 //go:linkname _fenceHeap
 func _fenceHeap() uint64 { return gcController.heapLive.Load() }
 
@@ -98,15 +101,14 @@ func _fenceSwitch(c *coro) { coroswitch(c) }
 //go:linkname _fenceExit
 func _fenceExit(c *coro) { coroexit(c) }
 
-// _fenceChannel describes a channel, and gives the address of the i'th element in its buffer.
-//
 //go:linkname _fenceChannel
-func _fenceChannel(c *hchan, i uint) (length, capacity, size int, closed, timed bool, element unsafe.Pointer) {
-	if i < c.qcount {
-		element = chanbuf(c, (c.recvx+i)%c.dataqsiz)
-	}
-	return int(c.qcount), int(c.dataqsiz), int(c.elemsize), c.closed != 0, c.timer != nil, element
+func _fenceChannel(c *hchan) (length, capacity int, closed, timed bool, ofType any) {
+	efaceOf(&ofType)._type = c.elemtype
+	return int(c.qcount), int(c.dataqsiz), c.closed != 0, c.timer != nil, ofType
 }
+
+//go:linkname _fenceElement
+func _fenceElement(c *hchan, i uint) unsafe.Pointer { return chanbuf(c, (c.recvx+i)%c.dataqsiz) }
 
 func _fenceOneCase(c *hchan, element unsafe.Pointer, sends int, block bool) (selected, received bool) {
 	cases := [1]scase{{c, element}}

@@ -53,6 +53,13 @@ func (v *Value) CompareAndSwap(old, new any) (swapped bool) {
 	return _fenceUnbox(p) == old && CompareAndSwapPointer(v.cell(), p, unsafe.Pointer(&new))
 }
 
+func LoadPointer(addr *unsafe.Pointer) unsafe.Pointer {
+	if _fenceOn() {
+		return unsafe.Pointer(LoadUintptr((*uintptr)(unsafe.Pointer(addr))))
+	}
+	return _fenceNativeLoadPointer(addr)
+}
+
 // The wrappers of the other functions lie in files that may not import unsafe.
 func _fenceAddress[T any](p *T) unsafe.Pointer { return unsafe.Pointer(p) }
 func _fenceSize[T any](p *T) uintptr           { return unsafe.Sizeof(*p) }
