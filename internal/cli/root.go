@@ -42,6 +42,9 @@ func Main(experiments []lab.Experiment) int {
 
 		litmusCommand(),
 
+		checkCommand(),
+		instrumentCommand(),
+
 		a.listCommand(),
 		a.hostCommand(),
 		a.workerCommand(),

@@ -22,14 +22,14 @@ var (
 	subject   func(*testing.T)
 	wholeTest bool // the pattern names no subtests
 	deadline  time.Time
-	stdout    = os.Stdout // a test may replace the variable
+	results   = json.NewEncoder(os.NewFile(3, "results"))
 )
 
 // serve takes the place of testing.M.Run, so that TestMain's own code runs once around the search.
 //
 //go:linkname serve fencebench.serve
 func serve(tests []testing.InternalTest) {
-	if err := json.Unmarshal([]byte(os.Getenv(wire.Env)), &request); err != nil {
+	if err := json.NewDecoder(os.NewFile(4, "request")).Decode(&request); err != nil {
 		panic(err)
 	}
 	var result wire.Result
@@ -41,6 +41,7 @@ func serve(tests []testing.InternalTest) {
 		}
 	}
 	if subject != nil {
+		send(wire.Result{Detours: -1})
 		warmUp()
 		if result = outsiders(); result.Verdict == "" {
 			collector := debug.SetGCPercent(-1)
@@ -84,11 +85,9 @@ func outsiders() (result wire.Result) {
 }
 
 func send(result wire.Result) {
-	text, err := json.Marshal(result)
-	if err != nil {
-		panic(err)
+	if err := results.Encode(result); err != nil {
+		panic(err) // the command has ended
 	}
-	fmt.Fprintf(stdout, "\n%s%s\n", wire.Prefix, text)
 }
 
 func limitTime(d time.Duration) { deadline = time.Now().Add(d) }

@@ -164,19 +164,29 @@ func hash(h uint64, p unsafe.Pointer, size uintptr) uint64 {
 	return h
 }
 
-// loop begins each pass of a loop. It gets pointers to the local variables that a pass may change.
+// local adds the variable at a pointer to a hash.
+//
+//go:linkname local fencebench.local
+func local(sum uint64, variable any) uint64 {
+	if !modelled() {
+		return 0
+	}
+	enter()
+	sum = hash(sum, dataOf(variable), reflect.TypeOf(variable).Elem().Size())
+	leave()
+	return sum
+}
+
+// loop begins each pass of a loop. It gets a hash of the local variables that a pass may change.
 //
 //go:linkname loop fencebench.loop
-func loop(m *mark, locals ...any) int {
+func loop(m *mark, locals uint64) int {
 	if !modelled() {
 		return 0
 	}
 	t := enter()
 	t.settle()
-	state := t.held
-	for _, local := range locals {
-		state = hash(state, dataOf(local), reflect.TypeOf(local).Elem().Size())
-	}
+	state := mix(locals, t.held)
 	same := m.pass != 0 && m.locals == state && m.event >= r.idleEvent &&
 		!t.heap.below(m.pass, m.pass) && !t.stack.below(uint64(frameDepth()), m.pass)
 	// After so many passes with no step, others get a turn: the loop may wait for a plain variable.

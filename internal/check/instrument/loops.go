@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
 )
 
 // reportLoops makes each loop that could be a spin tell the engine, at the start of every pass,
@@ -51,7 +50,11 @@ func (f *file) reportLoopsIn(fn ast.Node, body *ast.BlockStmt) {
 		mark := fmt.Sprint("_fenceMark", f.lines.Offset(from))
 		f.inserts[marks].text += "var " + mark + " [8]uint64;"
 		f.insert(statement.Pos(), mark+"[0] = 0;")
-		return "_fenceLoop(&" + strings.Join(append([]string{mark}, f.changedLocals(fn, from, pass)...), ", &") + ")"
+		locals := "0" // a variadic call would fill an array, and so change the frame in every pass
+		for _, name := range f.changedLocals(fn, from, pass) {
+			locals = fmt.Sprintf("_fenceLocal(%s, &%s)", locals, name)
+		}
+		return fmt.Sprintf("_fenceLoop(&%s, %s)", mark, locals)
 	}
 	for _, list := range lists {
 		for i, statement := range list {

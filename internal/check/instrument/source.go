@@ -20,7 +20,7 @@ import (
 type pkg struct {
 	path, dir string
 	std       bool
-	fset      token.FileSet
+	fset      *token.FileSet
 	declared  map[string]bool // at the top level
 	applied   map[string]bool // the patches and replacements that found their place
 }
@@ -59,7 +59,7 @@ func (p *pkg) rewrite(paths []string) ([]string, error) {
 	if !planned && !p.watched() {
 		return paths, nil
 	}
-	p.declared, p.applied = map[string]bool{}, map[string]bool{}
+	p.fset, p.declared, p.applied = token.NewFileSet(), map[string]bool{}, map[string]bool{}
 	var files []*file
 	for _, path := range paths {
 		if filepath.Base(path) == plan.drop {
@@ -69,7 +69,7 @@ func (p *pkg) rewrite(paths []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		syntax, err := parser.ParseFile(&p.fset, path, text, 0)
+		syntax, err := parser.ParseFile(p.fset, path, text, 0)
 		if err != nil {
 			return paths, nil // the compiler says it better
 		}
@@ -148,7 +148,7 @@ func (p *pkg) change(f *file, plan plan) []byte {
 	if !p.std && p.path != wire.Varhandle {
 		f.reportReturns()
 		f.reportLoops()
-		f.numberStores()
+		f.numberCalls()
 	}
 	text := f.edited()
 	for old, replacement := range plan.replace {
@@ -203,41 +203,6 @@ func (f *file) reportReturns() {
 	for _, d := range f.syntax.Decls {
 		if fn, ok := d.(*ast.FuncDecl); ok && fn.Body != nil && fn.Name.IsExported() && !strings.HasSuffix(f.path, "_test.go") {
 			f.insert(fn.Body.Lbrace+1, "defer _fenceReturn();")
-		}
-	}
-}
-
-// StoreCalls yields the calls in a file whose name begins with Store, with the place of each.
-// The place's line is that of the call's opening parenthesis, as in a binary.
-func StoreCalls(lines *token.File, syntax *ast.File) map[*ast.CallExpr]wire.Place {
-	var calls []*ast.CallExpr
-	for node := range ast.Preorder(syntax) {
-		if call, ok := node.(*ast.CallExpr); ok {
-			name, _ := ast.Unparen(call.Fun).(*ast.Ident)
-			if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
-				name = selector.Sel
-			}
-			if name != nil && strings.HasPrefix(name.Name, "Store") {
-				calls = append(calls, call)
-			}
-		}
-	}
-	slices.SortFunc(calls, func(a, b *ast.CallExpr) int { return cmp.Compare(a.Lparen, b.Lparen) })
-	places, earlier := map[*ast.CallExpr]wire.Place{}, map[int]int{}
-	for _, call := range calls {
-		at := lines.Position(call.Lparen)
-		places[call] = wire.Place{File: at.Filename, Line: at.Line, Nth: earlier[at.Line]}
-		earlier[at.Line]++
-	}
-	return places
-}
-
-// numberStores gives each later store on a line a line number of its own.
-func (f *file) numberStores() {
-	for call, at := range StoreCalls(f.lines, f.syntax) {
-		if at.Nth > 0 {
-			f.insert(call.Pos(), fmt.Sprintf("/*line :%d:1*/", f.lines.Position(call.Pos()).Line+at.Nth*wire.NthStride))
-			f.insert(call.Lparen+1, fmt.Sprintf("/*line :%d:1*/", at.Line))
 		}
 	}
 }

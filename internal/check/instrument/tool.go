@@ -20,7 +20,7 @@ import (
 
 // sources holds the files that are added to packages. The rest is here for the key of the build cache.
 //
-//go:embed _added assembly.go atomics.go loops.go patches.go source.go tool.go
+//go:embed _added assembly.go atomics.go calls.go loops.go patches.go source.go tool.go
 var sources embed.FS
 
 // Tool runs one of the go command's tools, such as the compiler, on instrumented input.
@@ -35,7 +35,7 @@ func Tool(args []string) error {
 	case name == "asm":
 		err = assemble(args)
 	case name == "link":
-		args = slices.Insert(args, 0, "-checklinkname=0")
+		args = slices.Insert(args, 0, "-checklinkname=0", "-w")
 	}
 	if err != nil {
 		return err

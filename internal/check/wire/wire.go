@@ -1,14 +1,9 @@
 // Package wire is what the command and the engine in a test's process say to each other, as JSON.
+// The engine reads a [Request] from file descriptor 4, and writes results to 3. All but the last
+// [Result] have no verdict, and show progress.
 package wire
 
 import "time"
-
-// Env names the variable that holds a [Request]. The engine writes each [Result] as a line to
-// file descriptor 1, after [Prefix]. All but the last have no verdict, and show progress.
-const (
-	Env    = "FENCEBENCH_CHECK"
-	Prefix = "\x00fencebench "
-)
 
 // Names that the engine finds in a binary.
 const (
@@ -145,10 +140,10 @@ const (
 type Place struct {
 	File string
 	Line int
-	Nth  int // which call of a Store method or function on that line, from 0
+	Nth  int // which of that line's calls with a name such as Load, Store or Lock, from 0
 }
 
-// NthStride is added to the line number of a store for each earlier one on its line, since a Go
+// NthStride is added to the line number of such a call for each earlier one on its line, since a Go
 // binary keeps no columns.
 const NthStride = 100_000
 

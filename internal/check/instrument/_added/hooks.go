@@ -9,7 +9,11 @@ var _ _fenceunsafe.Pointer
 
 //go:linkname _fenceLoop fencebench.loop
 //go:noescape
-func _fenceLoop(mark *[8]uint64, locals ...any) int
+func _fenceLoop(mark *[8]uint64, locals uint64) int
+
+//go:linkname _fenceLocal fencebench.local
+//go:noescape
+func _fenceLocal(sum uint64, variable any) uint64
 
 //go:linkname _fenceReturn fencebench.returns
 func _fenceReturn()
