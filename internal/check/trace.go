@@ -126,7 +126,7 @@ func worthShowing(s wire.Step) bool {
 	case s.At.File == "" || s.Op == wire.OpGo || s.Call == "sync.(*WaitGroup).Go":
 		return false
 	}
-	return s.Object == 0 || s.Shared
+	return s.Object == 0 || s.Shared || s.Op == wire.OpChannel
 }
 
 func sameCall(a, b Step) bool {

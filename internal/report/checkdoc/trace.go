@@ -35,23 +35,24 @@ func failure(name string, t check.Test) (d document.Document) {
 		return d
 	}
 	d.Code(Trace(f))
-	d.Paragraphf("%s", strings.TrimSpace(ending(f)+" "+Cause(f)))
+	d.Paragraphf("%s %s", ending(f), Cause(f))
 	d.Code(fmt.Sprintf("fencebench check --replay %s %s", f.Replay, t.Package))
 	return d
 }
 
 // ending explains the last rows of a trace, and says where the goroutines in it began.
 func ending(f *check.Failure) string {
-	var sentences []string
+	origins := []string{"Goroutine 1 is the test"}
 	for _, g := range goroutines(shown(f)) {
 		if g > 1 && f.Goroutines[g-1] != "" {
-			sentences = append(sentences, fmt.Sprintf("Goroutine %d began at %s.", g, f.Goroutines[g-1]))
+			origins = append(origins, fmt.Sprintf("%d began at %s", g, f.Goroutines[g-1]))
 		}
 	}
+	sentence := strings.Join(origins, "; ") + "."
 	if f.Kind == wire.Race {
-		sentences = append(sentences, "Nothing orders the last two accesses, which touch the same memory.")
+		sentence += " Nothing orders the last two accesses, which touch the same memory."
 	}
-	return strings.Join(sentences, " ")
+	return sentence
 }
 
 // Cause says in one sentence whether a failure needs a store buffer.
