@@ -43,6 +43,7 @@ func Main(experiments []lab.Experiment) int {
 		litmusCommand(),
 
 		checkCommand(),
+		weakenCommand(),
 		instrumentCommand(),
 
 		a.listCommand(),

@@ -13,8 +13,8 @@ const explainTime = 2 * time.Second
 // explain returns the simplest failure that it can find from this one.
 func explain(found *run) *wire.Failure {
 	buffered := slices.ContainsFunc(found.threads, func(t *thread) bool { return t.lastStore != nil })
-	var proven bool
-	if buffered && !request.Survey {
+	proven := request.Weak != nil // weaken has seen the test pass with fewer weak stores
+	if buffered && request.Weak == nil {
 		limitTime(explainTime)
 		direct := newSearch(found.model | wire.Direct)
 		if simpler := direct.explore(); simpler != nil && simpler.outcome == failed {
@@ -22,7 +22,7 @@ func explain(found *run) *wire.Failure {
 		}
 		proven = direct.verdict() == wire.Passed
 	}
-	if request.Replay == nil && !request.Survey {
+	if request.Replay == nil {
 		limitTime(explainTime)
 		found = shorten(found)
 	}
@@ -103,7 +103,7 @@ func variations(plan []stretch, i int) [][]stretch {
 
 // blame returns a store and the load that overtook it, or -1 twice. A reordering can only matter if
 // another goroutine used the store's cell meanwhile, and one wrote to the load's cell too late for it.
-// With strict, it must be such a one. A store that weaken is asking about goes first.
+// With strict, it must be such a one. For weaken, the store is the one on trial.
 func blame(steps []wire.Step, strict bool) (store, load int) {
 	flushed := map[int]int{}
 	for i, s := range steps {
@@ -126,20 +126,22 @@ func blame(steps []wire.Step, strict bool) (store, load int) {
 		}
 		return !strict
 	}
-	store, load = -1, -1
+	suspect := func(i int) bool {
+		if n := len(request.Weak); n > 0 {
+			return steps[i].At == request.Weak[n-1]
+		}
+		return other(i, end(i), false)
+	}
 	for i, s := range steps {
-		if s.Op != wire.OpBuffer || store >= 0 && !slices.Contains(request.Weak, s.At) || !other(i, end(i), false) {
+		if s.Op != wire.OpBuffer || !suspect(i) {
 			continue
 		}
 		for j := i + 1; j < end(i); j++ {
 			l := steps[j]
 			if l.Goroutine == s.Goroutine && l.Op != wire.OpBuffer && l.Object != 0 && l.Object != s.Object && other(j, len(steps), true) {
-				if store, load = i, j; len(request.Weak) == 0 || slices.Contains(request.Weak, s.At) {
-					return store, load
-				}
-				break
+				return i, j
 			}
 		}
 	}
-	return store, load
+	return -1, -1
 }

@@ -54,7 +54,7 @@ func locate(stack []uintptr) (at frame, call string) {
 type site struct {
 	wire.Store
 	users, weak bool
-	ran         bool // in a run that was completed
+	ran         bool // as a sequentially consistent store
 }
 
 var (
@@ -96,7 +96,7 @@ func (t *thread) weakens(c *cell) bool {
 		return false
 	}
 	s := sighting{callSite(), c.objects[0]}
-	if r.stores = append(r.stores, s); !s.site.weak {
+	if r.stores, s.site.ran = append(r.stores, s), true; !s.site.weak {
 		return false
 	}
 	if !slices.ContainsFunc(t.weakened, func(old sighting) bool { return old.site == s.site }) {
@@ -133,7 +133,7 @@ func returns() {
 // noteStores follows a completed run.
 func (r *run) noteStores() {
 	for _, s := range r.stores {
-		s.site.ran, s.site.Shared = true, s.site.Shared || s.cell.shared
+		s.site.Shared = s.site.Shared || s.cell.shared
 	}
 }
 

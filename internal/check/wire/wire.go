@@ -25,10 +25,9 @@ type Request struct {
 	Time    time.Duration
 	GoRoot  string
 	Replay  *Schedule
-	// Survey asks for [Result.Stores], and for no more explanation of a failure than weaken needs.
-	Survey bool
-	Weak   []Place // sequentially consistent stores to run as release stores
-	Logs   bool    // asks for [Result.Logs]
+	Survey  bool    // asks for [Result.Stores]
+	Weak    []Place // sequentially consistent stores to run as release stores; the last is on trial
+	Logs    bool    // asks for [Result.Logs]
 	// Naive tries every order of all steps, with no reduction. Tests hold the search against it.
 	Naive bool
 }
@@ -216,7 +215,7 @@ type Step struct {
 // A Store is what all runs showed of one sequentially consistent store in the source.
 type Store struct {
 	At     Place
-	Shared bool // another goroutine used the cell in the same run
+	Shared bool // another goroutine used the cell in the same run, which was completed
 	// The rest is only for those in [Request.Weak], and tells what came before the goroutine's next fence.
 	Load   Place  // a load of another cell
 	Return string // the return of this exported function

@@ -1,0 +1,3 @@
+package forms
+
+func (f *Forms) reset() { f.elsewhere = 0 }
