@@ -29,11 +29,11 @@ func (q *Queue[T]) Put(ctx context.Context, v T) (err error) {
 			return
 		}
 		*q.pending = v
-		if q.putter.prepare(ctx, &q.head, q.producer.index-q.capacity, &q.closed) {
+		if q.putter.prepare(ctx, &q.head, q.producer.index-q.capacity, &q.ending.begun) {
 			<-q.putter.wake
 		}
-		if !q.putter.served {
-			err = q.putPending(ctx)
+		if !q.putter.served || q.ending.begun.loadAcquire() != 0 {
+			err = q.putPending(ctx, q.putter.served)
 		}
 	})
 	return err
@@ -56,7 +56,7 @@ func (q *Queue[T]) Take(ctx context.Context) (v T, err error) {
 			err = errZero
 			return
 		}
-		if q.taker.prepare(ctx, &q.tail, q.consumer.index, &q.closed) {
+		if q.taker.prepare(ctx, &q.tail, q.consumer.index, &q.ending.begun) {
 			<-q.taker.wake
 		}
 		if !q.taker.served {
@@ -82,7 +82,7 @@ func (q *Queue[T]) PutBatch(ctx context.Context, vs []T) (n int, err error) {
 			return n, nil
 		}
 		*q.pending = vs[n]
-		if err := q.putPending(ctx); err != nil {
+		if err := q.putPending(ctx, false); err != nil {
 			return n, err
 		}
 		if n++; n == len(vs) {
@@ -134,17 +134,19 @@ func (q *Queue[T]) refusal(ctx context.Context, ended bool) error {
 	return nil
 }
 
-// putPending waits until *q.pending has been added, by this goroutine or by the consumer.
-func (q *Queue[T]) putPending(ctx context.Context) error {
-	for {
+// putPending waits until *q.pending has been added, by this goroutine or by the consumer, which may have served it already.
+func (q *Queue[T]) putPending(ctx context.Context, served bool) error {
+	for !served {
 		if err := q.refusal(ctx, q.isClosed()); err != nil || q.OfferBatch(unsafe.Slice(q.pending, 1)) > 0 {
 			zero(q.pending)
 			return err
 		}
-		if q.putter.wait(ctx, &q.head, q.producer.index-q.capacity, &q.closed) {
-			return nil
-		}
+		served = q.putter.wait(ctx, &q.head, q.producer.index-q.capacity, &q.ending.begun)
 	}
+	if q.isClosed() && !q.confirm() {
+		return ErrClosed
+	}
+	return nil
 }
 
 // awaitTaken waits until an element has been moved to *q.taken, by this goroutine or by the producer.
@@ -153,23 +155,28 @@ func (q *Queue[T]) awaitTaken(ctx context.Context) error {
 		if err := q.refusal(ctx, q.Drained()); err != nil || q.PollBatch(unsafe.Slice(q.taken, 1)) > 0 {
 			return err
 		}
-		if q.taker.wait(ctx, &q.tail, q.consumer.index, &q.closed) {
+		if q.taker.wait(ctx, &q.tail, q.consumer.index, &q.ending.begun) {
 			return nil
 		}
 	}
 }
 
-// wakeTaker follows a store of tail while the consumer may park. If it has parked, the producer
-// finishes its Take for it, as a channel's sender does for a waiting receiver. That frees a slot,
-// so a queue of one slot passes three elements for each two switches of goroutine, and not one.
+// wakeTaker follows a store of tail while the consumer may park, or the queue may be closed. It reports
+// whether the new elements are accepted.
+//
+// If the consumer has parked, the producer finishes its Take for it, as a channel's sender does for a waiting
+// receiver. That frees a slot, so a queue of one slot passes three elements for each two switches of goroutine, and not one.
 //
 //go:noinline
-func (q *Queue[T]) wakeTaker() {
-	if !q.taker.claim() {
-		return
+func (q *Queue[T]) wakeTaker() (accepted bool) {
+	claimed := q.taker.claim()
+	closed := q.ending.begun.loadAcquire() != 0
+	accepted = !closed || q.confirm()
+	if !claimed {
+		return accepted
 	}
 	q.putter.allowParking()
-	serve := q.taker.ctx.Err() == nil && q.consumer.index != q.producer.index
+	serve := !closed && q.taker.ctx.Err() == nil && q.consumer.index != q.producer.index
 	if serve {
 		slot := q.slot(q.consumer.index)
 		*q.taken = *slot
@@ -178,6 +185,7 @@ func (q *Queue[T]) wakeTaker() {
 		q.shareIndices()
 	}
 	q.taker.unpark(serve)
+	return accepted
 }
 
 // wakePutter is wakeTaker the other way round: the consumer finishes a parked Put.
@@ -188,34 +196,22 @@ func (q *Queue[T]) wakePutter() {
 		return
 	}
 	q.taker.allowParking()
-	serve := q.putter.ctx.Err() == nil && q.producer.index-q.consumer.index < q.capacity && !q.isClosed()
+	tail := q.producer.index
+	serve := q.putter.ctx.Err() == nil && tail-q.consumer.index < q.capacity
 	if serve {
-		*q.slot(q.producer.index) = *q.pending
-		zero(q.pending)
-		q.producer.advance(&q.tail, q.producer.index+1)
 		q.shareIndices()
+		*q.slot(tail) = *q.pending
+		zero(q.pending)
+		q.producer.advance(&q.tail, tail+1)
 	}
-	q.putter.unpark(serve)
+	// Unparking is a fence, after which both sides can tell whether a Close might have missed the element.
+	if q.putter.unpark(serve); serve && q.ending.begun.loadAcquire() == 0 {
+		q.consumer.limit = tail + 1
+	}
 }
 
 // shareIndices refreshes both limits, for a goroutine that holds both roles.
 func (q *Queue[T]) shareIndices() {
 	q.consumer.limit, q.producer.limit = q.producer.index, q.consumer.index+q.capacity
-}
-
-// Close ends the stream. Everything accepted before it is still delivered; then Take returns
-// [ErrClosed]. It belongs to the producer, as with a channel, and may be repeated.
-func (q *Queue[T]) Close() {
-	q.producer.limit = q.producer.index // sends every later offer to findRoom
-	q.closed.word.Store(1)
-	q.taker.interrupt()
-	q.putter.interrupt()
-}
-
-func (q *Queue[T]) isClosed() bool { return q.closed.loadAcquire() != 0 }
-
-// Drained reports whether the queue is closed and empty, so that no element will ever come.
-// A consumer that polls asks this when Poll fails.
-func (q *Queue[T]) Drained() bool {
-	return q.isClosed() && q.Len() == 0 // in this order, since the last elements may arrive just before the Close
+	q.consumer.run = 1
 }

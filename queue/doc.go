@@ -25,6 +25,9 @@
 // a timed trial shows that this moves elements faster. No pause follows a single slot or a failed
 // call, so a lone message is not delayed.
 //
+// A lone message moves two lines, the index's and the slot's. A consumer that keeps polling an
+// empty queue asks for both at once, so the message takes about as long as one line does.
+//
 // Put and Take park the goroutine, and the other side wakes it. No timer is involved, so an idle
 // queue uses no CPU. A wake-up that cannot be missed needs a fence on the waking side, so that
 // side fences while the other may park. After 4096 calls the fences stop. A goroutine that has to

@@ -28,6 +28,32 @@ func startingAt(t rapid.TB, capacity int, start uint64) *Queue[int] {
 	return q
 }
 
+// checkInvariants holds between calls.
+func checkInvariants(t rapid.TB, q *Queue[int]) {
+	head, tail := q.consumer.index, q.producer.index
+	switch {
+	case q.head.loadAcquire() != head || q.tail.loadAcquire() != tail:
+		t.Fatal("a side's copy of its index is not the published one")
+	case tail-head > q.capacity:
+		t.Fatalf("%d elements in a queue for %d", tail-head, q.capacity)
+	case q.consumer.limit-head > tail-head:
+		t.Fatal("the consumer may pass the tail")
+	case q.producer.limit-tail > head+q.capacity-tail:
+		t.Fatal("the producer may pass the capacity")
+	case q.isClosed() && (q.end() != tail || q.producer.limit != tail && !q.taker.mayPark()):
+		t.Fatal("the queue is closed, and yet has grown or could")
+	case (q.taker.state.Load()|q.putter.state.Load())&parked != 0:
+		t.Fatal("a side is parked outside a call")
+	case *q.pending != 0 || *q.taken != 0:
+		t.Fatal("a hand-over has left its element behind")
+	}
+	for i := tail; i != head+uint64(len(q.slots)); i++ {
+		if *q.slot(i) != 0 {
+			t.Fatalf("the free slot %d holds %d", i&q.mask, *q.slot(i))
+		}
+	}
+}
+
 // behavesLikeASlice starts the indices shortly before a point at which some integer type wraps.
 func behavesLikeASlice(t *rapid.T) {
 	edge := rapid.SampledFrom([]uint64{math.MaxUint64, math.MaxInt64, math.MaxUint32, math.MaxInt32}).Draw(t, "edge")
@@ -119,6 +145,7 @@ func behavesLikeASlice(t *rapid.T) {
 			}
 		},
 		"": func(t *rapid.T) {
+			checkInvariants(t, q)
 			if q.Len() != len(queued) || q.Drained() != (closed && len(queued) == 0) {
 				t.Fatalf("Len = %d and Drained = %t with %d queued", q.Len(), q.Drained(), len(queued))
 			}

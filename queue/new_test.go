@@ -24,7 +24,7 @@ func TestTheWritersAreCacheLinesApart(t *testing.T) {
 	var q Queue[int]
 	end := uintptr(0)
 	for _, field := range [][2]uintptr{
-		{unsafe.Offsetof(q.slots), unsafe.Offsetof(q.closed) + unsafe.Sizeof(q.closed) - unsafe.Offsetof(q.slots)},
+		{unsafe.Offsetof(q.slots), unsafe.Offsetof(q.ending) + unsafe.Sizeof(q.ending) - unsafe.Offsetof(q.slots)},
 		{unsafe.Offsetof(q.tail), unsafe.Sizeof(q.tail)},
 		{unsafe.Offsetof(q.head), unsafe.Sizeof(q.head)},
 		{unsafe.Offsetof(q.producer), unsafe.Offsetof(q.taken) + unsafe.Sizeof(q.taken) - unsafe.Offsetof(q.producer)},

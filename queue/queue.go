@@ -14,7 +14,7 @@ import (
 //
 //	                            written by           read by
 //	┌───────────────────────┐
-//	│ slots, mask, closed   │   New and Close        both sides
+//	│ slots, mask, ending   │   New and Close        both sides
 //	├───────────────────────┤
 //	│ tail                  │   the producer         the consumer, when its limit runs out
 //	├───────────────────────┤
@@ -35,8 +35,8 @@ import (
 // Make one with [New], and do not copy it. The zero Queue has no room: its blocking calls
 // return an error that says so.
 //
-// The producer calls Offer, OfferBatch, Put, PutBatch and Close. The consumer calls Poll,
-// PollBatch, Take, TakeBatch, All and Drained. Any goroutine may call Len and Cap. A role may pass
+// The producer calls Offer, OfferBatch, Put and PutBatch. The consumer calls Poll, PollBatch,
+// Take, TakeBatch, All and Drained. Any goroutine may call Close, Len and Cap. A role may pass
 // to another goroutine if the hand-over is synchronised, and one goroutine may hold both.
 type Queue[T any] struct {
 	_ padding
@@ -44,7 +44,7 @@ type Queue[T any] struct {
 	slots    []T
 	mask     uint64
 	capacity uint64
-	closed   cell
+	ending   ending
 	_        padding
 
 	tail cell
@@ -82,8 +82,7 @@ func (q *Queue[T]) Offer(v T) (ok bool) {
 		if q.producer.index == tail {
 			ok = q.refreshAndOffer(v)
 		} else {
-			q.wakeTaker()
-			ok = true
+			ok = q.wakeTaker()
 		}
 	})
 	return ok
@@ -91,6 +90,9 @@ func (q *Queue[T]) Offer(v T) (ok bool) {
 
 // Poll removes the oldest element and returns it and true, or returns false if the queue is
 // empty. The queue keeps no reference to the element.
+//
+// A Poll that fails again takes some tens of nanoseconds, because it gets ready for the next
+// element. To look over many queues that are mostly empty, use PollBatch or Len.
 func (q *Queue[T]) Poll() (v T, ok bool) {
 	inline(func() {
 		head := q.consumer.index
@@ -124,17 +126,17 @@ func (q *Queue[T]) refreshAndOffer(v T) bool {
 	q.prefetchRun(&q.producer)
 	*q.slot(q.producer.index) = v
 	q.producer.advance(&q.tail, q.producer.index+1)
-	if q.taker.mayPark() {
-		q.wakeTaker()
-	}
-	return true
+	return !q.taker.mayPark() || q.wakeTaker()
 }
 
 // refreshAndPoll is Poll once the consumer has reached its limit.
 //
 //go:noinline
 func (q *Queue[T]) refreshAndPoll() (v T, ok bool) {
-	if !q.findElements() {
+	if waiting := q.consumer.run == 0; !q.findElements() {
+		if waiting {
+			pace.Expect(unsafe.Pointer(q.slot(q.consumer.index)))
+		}
 		return v, false
 	}
 	q.prefetchRun(&q.consumer)
@@ -159,7 +161,12 @@ func (q *Queue[T]) findRoom() bool {
 }
 
 // findElements refreshes the consumer's limit, and reports whether a slot is full.
-func (q *Queue[T]) findElements() bool { return q.consumer.refresh(&q.tail, 0) }
+func (q *Queue[T]) findElements() bool {
+	if q.consumer.refresh(&q.tail, 0) && q.ending.begun.loadAcquire() != 0 {
+		q.consumer.limit = q.end()
+	}
+	return q.consumer.limit != q.consumer.index
+}
 
 // prefetchRun fetches the start of a new run all at once, where the side's loop would miss on one
 // line after another. It leaves the run's last line, on which the other side may still be at work.
@@ -193,15 +200,15 @@ func zero[T any](p *T) {
 // The consumer sees them all at once. It returns 0 if the queue is closed.
 func (q *Queue[T]) OfferBatch(vs []T) int {
 	tail := q.producer.index
-	if int(q.producer.limit-tail) < len(vs) && !q.findRoom() {
+	if len(vs) == 0 || int(q.producer.limit-tail) < len(vs) && !q.findRoom() {
 		return 0
 	}
 	n := min(int(q.producer.limit-tail), len(vs))
 	first, second := q.span(tail, n)
 	copy(second, vs[copy(first, vs):])
 	q.producer.advance(&q.tail, tail+uint64(n))
-	if q.taker.mayPark() {
-		q.wakeTaker()
+	if q.taker.mayPark() && !q.wakeTaker() {
+		return 0
 	}
 	return n
 }
@@ -237,6 +244,9 @@ func (q *Queue[T]) Len() int {
 	// In this order the difference is never negative, but both sides may move between the loads.
 	head := q.head.loadAcquire()
 	tail := q.tail.loadAcquire()
+	if q.isClosed() {
+		tail = q.end()
+	}
 	return int(min(tail-head, q.capacity))
 }
 

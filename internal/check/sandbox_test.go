@@ -20,7 +20,8 @@ import (
 // root is the checkout. The tests themselves run in a module of their own, as a user's would.
 var root string
 
-const sandbox = "example.com/sandbox"
+// sandbox may import this module's internal packages, as a copy of the queue must.
+const sandbox = "github.com/fencebench/fencebench/sandbox"
 
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == check.ToolCommand {

@@ -17,3 +17,10 @@ line:
 	CMPQ AX, CX
 	JB   line
 	RET
+
+// func Expect(p unsafe.Pointer)
+TEXT ·Expect(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	PAUSE
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08 // PREFETCHW (AX)
+	RET

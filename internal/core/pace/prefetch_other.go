@@ -6,3 +6,6 @@ import "unsafe"
 
 // Prefetch does nothing here.
 func Prefetch(unsafe.Pointer, uintptr) {}
+
+// Expect does nothing here.
+func Expect(unsafe.Pointer) {}

@@ -104,7 +104,7 @@ func place(at string) string {
 func incomplete(t check.Test) string {
 	covered := fmt.Sprintf("No failure was found in %d runs, of up to %d steps and %d goroutines.", t.Runs, t.Steps, t.Goroutines)
 	if t.Detours >= 0 {
-		covered += fmt.Sprintf(" They include every schedule with at most %d switches or early stores beyond the usual order, and random ones.", t.Detours)
+		covered += fmt.Sprintf(" They include random schedules, and all whose switches and early stores beyond the usual order number at most %d.", t.Detours)
 	}
 	switch t.Limit {
 	case wire.Replayed:
@@ -120,5 +120,6 @@ func incomplete(t check.Test) string {
 	case wire.Stuck:
 		return fmt.Sprintf("has a run that did not end in time. %s %s.", covered, shrink)
 	}
-	return fmt.Sprintf("has more schedules than fit in the time. %s %s, or give it more `--time`.", covered, shrink)
+	return fmt.Sprintf("has more schedules than fit in the time. %s %s, or give it more `--time`. "+
+		"The schedules of subtests multiply, so choose one at a time with `--run`.", covered, shrink)
 }
