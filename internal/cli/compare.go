@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,7 +26,8 @@ const minCompareTime, maxCompareTime = 100 * time.Millisecond, time.Hour
 
 type compareOptions struct {
 	base, bench, failAbove, out string
-	time, timeout               time.Duration
+	time, timeout, budget       time.Duration
+	allowUndecided              bool
 }
 
 func compareCommand() *cobra.Command {
@@ -46,9 +46,11 @@ func compareCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&o.base, "base", "", "compare the working tree with this git revision, a `REV`")
 	flags.StringVar(&o.bench, "bench", ".", "compare only the benchmarks that match `REGEXP`, as for go test")
-	flags.StringVar(&o.failAbove, "fail-above", "", "exit with status 1 if a benchmark is shown to be slower by more than `PERCENT`")
-	flags.DurationVar(&o.time, "time", 20*time.Second, "the most time for one benchmark")
-	flags.DurationVar(&o.timeout, "timeout", 0, "give up on a turn after this long (default --time + 10s)")
+	flags.StringVar(&o.failAbove, "fail-above", "", "exit with status 1 if a benchmark is slower by more than `PERCENT`, and with 3 if that is not ruled out")
+	flags.BoolVar(&o.allowUndecided, "allow-undecided", false, "exit with status 0 in place of 3")
+	flags.DurationVar(&o.time, "time", 20*time.Second, "the most time for one benchmark, without its set-up")
+	flags.DurationVar(&o.budget, "budget", 0, "the most time for the whole comparison, builds included")
+	flags.DurationVar(&o.timeout, "timeout", 0, "give up on a run after this long (default --time + 10s)")
 	flags.StringVar(&o.out, "out", "", "save before.txt and after.txt in `DIR`, for benchstat")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r := &compare.Report{Comparisons: []compare.Comparison{}}
@@ -67,7 +69,11 @@ func compareCommand() *cobra.Command {
 			}
 			return err
 		}
-		return errors.Join(err, writeWithWarnings(cmd, format.value, report.Document(r), r, r.Warnings), outcome(r))
+		r.Settle()
+		if err := errors.Join(err, writeWithWarnings(cmd, format.value, report.Document(r), r, r.Warnings)); err != nil {
+			return err
+		}
+		return o.outcome(r)
 	}
 	return cmd
 }
@@ -90,6 +96,8 @@ func (o *compareOptions) check(r *compare.Report, args []string, given func(flag
 		return nil, usagef("name two test binaries or two result files, or else give --base")
 	case o.time < minCompareTime || o.time > maxCompareTime:
 		return nil, usagef("--time is out of range; give %v to %v", minCompareTime, maxCompareTime)
+	case given("budget") && o.budget <= 0:
+		return nil, usagef("--budget is %v; give a positive time such as 5m", o.budget)
 	case o.timeout < 0:
 		return nil, usagef("--timeout is %v; give a positive time such as 1m", o.timeout)
 	case o.timeout == 0:
@@ -98,18 +106,19 @@ func (o *compareOptions) check(r *compare.Report, args []string, given func(flag
 	return filter, nil
 }
 
-// outcome lets a failure that only the old version has pass, so that the change which mends it can too.
-func outcome(r *compare.Report) error {
-	var errs []error
-	if len(r.Regressions()) > 0 {
-		errs = append(errs, errors.New(report.Gate(r)))
+func (o compareOptions) outcome(r *compare.Report) error {
+	switch {
+	case len(r.Regressions()) > 0:
+		return errors.New(report.Gate(r))
+	case r.Failed():
+		return fmt.Errorf("not everything in %s could be measured; the report says why", r.After)
+	case r.Undecided != nil && o.allowUndecided:
+	case r.Undecided != nil:
+		return undecidedf("%s", report.Gate(r))
+	case len(r.Comparisons) == 0 && len(r.OnlyAfter) == 0:
+		return errors.New("no benchmark gave a result on both sides")
 	}
-	if slices.ContainsFunc(r.Failures, func(p compare.Problem) bool { return p.Side == compare.After }) {
-		errs = append(errs, fmt.Errorf("not everything in %s could be measured; the report says why", r.After))
-	} else if len(r.Comparisons) == 0 && len(r.OnlyAfter) == 0 {
-		errs = append(errs, errors.New("no benchmark gave a result on both sides"))
-	}
-	return errors.Join(errs...)
+	return nil
 }
 
 func (o compareOptions) readFiles(cmd *cobra.Command, r *compare.Report, paths []string, filter *regexp.Regexp) (err error) {
@@ -149,6 +158,10 @@ func (o compareOptions) measure(cmd *cobra.Command, r *compare.Report, args []st
 			r.Warnings = append(r.Warnings, "The comparison was interrupted.")
 		}
 	}()
+	s := measure.Session{Report: r, Pattern: o.bench, Time: o.time, Out: [2]io.Writer{io.Discard, io.Discard}, Progress: &compareProgress{w: cmd.ErrOrStderr()}}
+	if o.budget > 0 {
+		s.Deadline = time.Now().Add(o.budget - min(o.budget/20, time.Second)) // the rest is for tidying up
+	}
 	var packages []measure.Package
 	if o.base != "" {
 		base, err := measure.OpenBase(ctx, o.base)
@@ -170,14 +183,13 @@ func (o compareOptions) measure(cmd *cobra.Command, r *compare.Report, args []st
 		r.Before, r.After, packages = args[0], args[1], []measure.Package{measure.Binaries(sides)}
 	}
 
-	s := measure.Session{Report: r, Pattern: o.bench, Time: o.time, Out: [2]io.Writer{io.Discard, io.Discard}, Progress: &compareProgress{w: cmd.ErrOrStderr(), each: o.time}}
 	for side := 0; o.out != "" && side < len(s.Out); side++ {
 		file, err := createSide(o.out, compare.Sides[side])
 		if err != nil {
 			return err
 		}
 		defer func() {
-			if file.Close(); len(r.Comparisons) == 0 {
+			if file.Close(); len(r.Comparisons)+len(r.Failures)+len(r.OnlyBefore)+len(r.Skipped) == 0 {
 				_ = os.Remove(file.Name()) // a bare header would only block the next comparison
 			}
 		}()
@@ -197,27 +209,17 @@ func createSide(dir string, side compare.Side) (file *os.File, err error) {
 }
 
 type compareProgress struct {
-	w     io.Writer
-	each  time.Duration
-	start time.Duration
+	w    io.Writer
+	last compare.Name
 }
 
 func (p *compareProgress) Preparing(pkg string) {
 	fmt.Fprintln(p.w, plaintext.Line(strings.TrimSuffix("finding the benchmarks of "+pkg, " of ")))
 }
 
-func (p *compareProgress) Building(pkg string, layouts int) {
-	fmt.Fprintf(p.w, "linking each side of %s in %d layouts\n", plaintext.Line(pkg), layouts)
-}
-
-func (p *compareProgress) Measuring(name compare.Name, number, of int) {
-	left := time.Duration(of - number + 1)
-	estimate := fmt.Sprint("at most ", p.each*left)
-	if number == 1 {
-		p.start = child.Awake()
-	} else {
-		mean := (child.Awake() - p.start) / time.Duration(number-1)
-		estimate = fmt.Sprint("about ", max(time.Second, (mean*left).Round(time.Second)))
+func (p *compareProgress) Measuring(name compare.Name, open, of int) {
+	if name != p.last {
+		fmt.Fprintf(p.w, "%d of %d open: %s\n", open, of, plaintext.Line(name.Benchmark))
 	}
-	fmt.Fprintf(p.w, "%d of %d, %s left: %s\n", number, of, estimate, plaintext.Line(name.Benchmark))
+	p.last = name
 }

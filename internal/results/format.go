@@ -44,11 +44,16 @@ const Unknown = "unknown"
 // A NoteKind says what a note is about.
 type NoteKind string
 
-// The kinds of note. The first three are about one case, and the rest about the whole run.
+// EndedEarly is in the warning about a test binary that crashed or did not build.
+const EndedEarly = "The run ended early: "
+
+// The kinds of note. The first five are about one case, and the rest about the whole run.
 const (
 	Skipped   NoteKind = "skipped"
 	Failed    NoteKind = "failed"
 	Disturbed NoteKind = "disturbed"
+	Unchanged NoteKind = "unchanged"
+	Brief     NoteKind = "brief"
 	Warning   NoteKind = "warning"
 	Version   NoteKind = "version"
 	// A file with a Planned note and no Finished one was cut short.
@@ -111,7 +116,10 @@ func WriteSamples(w io.Writer, samples ...Sample) error {
 		if s.Procs > 1 {
 			name += fmt.Sprintf("-%d", s.Procs)
 		}
-		fields := []string{name, fmt.Sprint(s.Iters), fmt.Sprintf("%.6g %s", s.Metrics[TimeUnit], TimeUnit)}
+		fields := []string{name, fmt.Sprint(s.Iters)}
+		if nanos, ok := s.Metrics[TimeUnit]; ok {
+			fields = append(fields, fmt.Sprintf("%.6g %s", nanos, TimeUnit))
+		}
 		for _, unit := range slices.Sorted(maps.Keys(s.Metrics)) {
 			if unit != TimeUnit {
 				fields = append(fields, fmt.Sprintf("%.6g %s", s.Metrics[unit], unit))

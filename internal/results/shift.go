@@ -46,7 +46,8 @@ func meanOfMedians(groups [][]float64, alpha float64) Estimate {
 		}
 	}
 	n := float64(len(medians))
-	if n < MinShiftSamples {
+	const fewestPairs = 3 // a pair's contrast has no drift in it, so fewer will do than of unpaired samples
+	if n < fewestPairs {
 		return Estimate{Value: Median(medians).Value}
 	}
 	mean, deviation := stat.MeanStdDev(medians, nil)

@@ -15,10 +15,13 @@ import (
 // ErrTimeout is what Wait returns for a process that used up its time.
 var ErrTimeout = errors.New("timed out")
 
+// AnyCPU leaves it to the system where [Cmd.Resume] wakes a process.
+const AnyCPU = -1
+
 // Interruptible returns a context that a request to end this program cancels. Children are in
 // process groups of their own, which Ctrl-C does not reach, so a command runs them under it.
 func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
 }
 
 // A Cmd is an [exec.Cmd] in a process group of its own. Set its fields as usual, and use only

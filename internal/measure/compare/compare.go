@@ -1,17 +1,19 @@
 // Package compare measures two versions of the same benchmarks in short alternating turns.
 //
-// Each turn is a fresh process. The two turns of a pair follow one another in random order, so
-// whatever slows the machine for longer than a pair slows both, and leaves their ratio alone.
+// A pair is a fresh process of each side, with the same b.N. Each is stopped while the other has its turn,
+// so whatever slows the machine for longer than a few milliseconds slows both, and leaves their ratio alone.
+// Yet each runs its set-up once and all its operations in a row, as under go test.
 package compare
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
+	"math"
 	"slices"
-	"sync"
+	"strings"
 	"time"
 
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
@@ -19,161 +21,198 @@ import (
 	"github.com/fencebench/fencebench/internal/results/compare"
 )
 
-// A Package is the two sides of one test binary.
-type Package struct {
-	Name string // if empty, the binaries give it
-	// Layouts is the number of code layouts that Build can give, at least 1.
-	Layouts int
-	// Build returns a side's binary in one layout, or nil if that side lacks the package.
-	// Layout 0 stays valid. The others may be overwritten for the next package.
-	Build func(ctx context.Context, side, layout int) (*testbin.Binary, error)
-}
-
-// Binaries returns the package of two binaries that are built already.
-func Binaries(sides [2]testbin.Binary) Package {
-	return Package{Layouts: 1, Build: func(_ context.Context, side, _ int) (*testbin.Binary, error) { return &sides[side], nil }}
-}
-
 // Progress is told of each step before it starts.
 type Progress interface {
 	Preparing(pkg string)
-	Building(pkg string, layouts int)
-	// Measuring is given the benchmark's number, from 1.
-	Measuring(name compare.Name, number, of int)
+	Measuring(name compare.Name, open, of int)
 }
 
 // A Session is one comparison.
 type Session struct {
 	Report   *compare.Report // is filled in; its FailAbove is read
 	Pattern  string          // as for go test -bench
-	Time     time.Duration   // the most for one benchmark
+	Time     time.Duration   // the most for one benchmark, without its set-up
+	Deadline time.Time       // of the budget, if there is one
 	Out      [2]io.Writer    // get each side's result file
 	Progress Progress
+
+	jobs []*job
+	all  []*benchmark
 }
 
-// A job is a package whose benchmarks are known.
-type job struct {
-	Package
-	first [2]*testbin.Binary
-	names []compare.Name
-	facts []results.Fact
-}
-
-// Run compares the packages. Problems of theirs go in the report, and after an error it holds what was finished.
+// Run compares the packages. Problems of theirs go in the report, and after an error it holds what was measured.
 func (s *Session) Run(ctx context.Context, packages []Package) error {
-	var jobs []job
-	total := 0
+	work := ctx
+	if !s.Deadline.IsZero() {
+		var cancel context.CancelFunc
+		work, cancel = context.WithDeadline(ctx, s.Deadline)
+		defer cancel()
+	}
+	once := map[*benchmark][2]results.Sample{}
 	for _, p := range packages {
-		j, err := s.prepare(ctx, p)
-		if err != nil {
-			return err
-		}
-		if len(j.names) > 0 {
-			jobs, total = append(jobs, j), total+len(j.names)
+		j := &job{Package: p}
+		if s.jobs = append(s.jobs, j); !s.prepare(work, j, once) {
+			s.note(j, "", 1, outOfTime)
 		}
 	}
-	id, done := rand.Text(), 0
-	for _, j := range jobs {
-		if err := s.measure(ctx, j, id, done, total); err != nil {
-			return err
-		}
-		done += len(j.names)
+	share := s.Time
+	if !s.Deadline.IsZero() {
+		share = time.Until(s.Deadline) / time.Duration(max(1, len(s.all)))
 	}
-	return nil
+	for _, b := range s.all {
+		b.pace = newPacer(s.Time, share, once[b])
+	}
+	for b, open := s.next(); b != nil && work.Err() == nil; b, open = s.next() {
+		s.Progress.Measuring(b.name, open, len(s.all))
+		s.visit(work, b)
+		b.job.tidy()
+	}
+	return errors.Join(ctx.Err(), s.finish())
 }
 
-func (s *Session) prepare(ctx context.Context, p Package) (j job, err error) {
-	s.Progress.Preparing(p.Name)
-	j.Package = p
+var outOfTime = &testbin.Failure{Reason: compare.NotReached, Skipped: true}
+
+// prepare finds a package's benchmarks, and reports whether it had the time.
+func (s *Session) prepare(ctx context.Context, j *job, once map[*benchmark][2]results.Sample) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	s.Progress.Preparing(j.Name)
+	defer j.tidy()
+	binaries, errs := j.layout(ctx, 0)
+	same := errs == [2]error{} && binaries[0] != nil && binaries[1] != nil && j.same != nil && j.same(binaries)
 	var contents [2]testbin.Contents
-	for side := range contents {
-		if j.first[side], err = p.Build(ctx, side, 0); err != nil {
-			err = s.note(ctx, compare.Name{Package: p.Name}, side, err)
-		} else if j.first[side] != nil {
-			contents[side], err = j.first[side].List(ctx, s.Pattern)
+	for side, binary := range binaries {
+		if same && side == 1 {
+			contents[1] = contents[0]
+		} else if errs[side] == nil && binary != nil {
+			contents[side], errs[side] = binary.List(ctx, s.Pattern)
 		}
-		if err != nil {
-			return j, err
-		}
+	}
+	if ctx.Err() != nil {
+		return false
 	}
 	j.facts = contents[1].Facts
-	if i := slices.IndexFunc(j.facts, func(f results.Fact) bool { return f.Key == results.KeyPackage }); i >= 0 && j.Name == "" {
-		j.Name = j.facts[i].Value
+	if i := slices.IndexFunc(j.facts, func(f results.Fact) bool { return f.Key == results.KeyPackage }); i >= 0 {
+		j.Name = cmp.Or(j.Name, j.facts[i].Value)
+	} else if j.Name != "" {
+		j.facts = append(j.facts, results.Fact{Key: results.KeyPackage, Value: j.Name})
 	}
 	var names [2][]compare.Name
 	for side, c := range contents {
+		s.note(j, "", side, errs[side])
 		for _, name := range c.Names {
 			names[side] = append(names[side], compare.Name{Package: j.Name, Benchmark: name})
 		}
 		for _, f := range c.Failures {
-			if err := s.note(ctx, compare.Name{Package: j.Name, Benchmark: f.Name}, side, f); err != nil {
-				return j, err
+			s.note(j, f.Name, side, f)
+			if f.Skipped && side == 1 && errs[0] == nil {
+				s.Report.Skipped[len(s.Report.Skipped)-1].New = !slices.ContainsFunc(contents[0].Names, func(name string) bool {
+					return strings.HasPrefix(name+"/", f.Name+"/")
+				})
 			}
 		}
 	}
-	j.names = s.Report.Match(names)
-	return j, nil
+	removed := len(s.Report.OnlyBefore)
+	for _, name := range s.Report.Match(names) {
+		if same {
+			s.Report.Comparisons = append(s.Report.Comparisons, compare.Unchanged(name))
+			j.addNote(1, results.Unchanged, name.Benchmark, "its code and data are the same on both sides")
+			continue
+		}
+		b := &benchmark{job: j, name: name}
+		once[b] = [2]results.Sample{contents[0].Once[name.Benchmark], contents[1].Once[name.Benchmark]}
+		j.benchmarks, s.all = append(j.benchmarks, b), append(s.all, b)
+	}
+	for _, name := range s.Report.OnlyBefore[removed:] {
+		j.addNote(1, results.Skipped, name.Benchmark, "is gone")
+	}
+	return true
 }
 
-// note puts a failure in the report. It returns any other error.
-func (s *Session) note(ctx context.Context, name compare.Name, side int, err error) error {
+func (j *job) addNote(side int, kind results.NoteKind, benchmark, text string) {
+	// A function named just Benchmark keeps that name in a file.
+	j.notes[side] = append(j.notes[side], results.Note{Kind: kind, Case: cmp.Or(strings.TrimPrefix(benchmark, "Benchmark"), benchmark), Text: text})
+}
+
+// note puts a side's failure, if it has one, in the report and in its file.
+func (s *Session) note(j *job, benchmark string, side int, err error) {
+	if err == nil {
+		return
+	}
 	f, ok := errors.AsType[*testbin.Failure](err)
-	if !ok || ctx.Err() != nil {
-		return err
+	if !ok {
+		f = &testbin.Failure{Reason: err.Error()}
 	}
-	list := &s.Report.Failures
+	list, kind := &s.Report.Failures, results.Failed
 	if f.Skipped {
-		list = &s.Report.Skipped
+		list, kind = &s.Report.Skipped, results.Skipped
 	}
-	*list = append(*list, compare.Problem{Name: name, Side: compare.Sides[side], Reason: f.Reason, Output: f.Output})
-	return nil
+	*list = append(*list, compare.Problem{Name: compare.Name{Package: j.Name, Benchmark: benchmark}, Side: compare.Sides[side], Reason: f.Reason, Output: f.Output})
+	j.addNote(side, kind, benchmark, f.Reason)
 }
 
-// notableSetUp is the share of a turn from which set-up inside the timer earns a warning.
-const notableSetUp = 0.2
+// next returns the benchmark whose turn it is, and how many are open. Under a budget, each first gets a brief look.
+// Then those that seem over the limit go first, the worst at their head, and then those that have had the least time.
+func (s *Session) next() (next *benchmark, open int) {
+	best := math.Inf(-1)
+	for _, b := range s.all {
+		if b.done {
+			continue
+		}
+		urgency := math.Inf(1)
+		if len(b.short) > 0 && !s.Deadline.IsZero() {
+			if urgency = b.pairs().Excess(s.Report.FailAbove); urgency <= 0 {
+				urgency = -b.spent.Seconds()
+			}
+		}
+		if open++; urgency > best {
+			next, best = b, urgency
+		}
+	}
+	return next, open
+}
 
-func (s *Session) measure(ctx context.Context, j job, id string, done, total int) error {
-	layouts := [][2]*testbin.Binary{j.first}
-	if j.Layouts > 1 {
-		s.Progress.Building(j.Name, j.Layouts)
-	}
-	for layout := 1; layout < j.Layouts; layout++ {
-		var both [2]*testbin.Binary
-		var errs [2]error
-		var wg sync.WaitGroup
-		for side := range both {
-			wg.Go(func() { both[side], errs[side] = j.Build(ctx, side, layout) })
+// visit measures a benchmark until it is done, or under a budget until its next look.
+func (s *Session) visit(ctx context.Context, b *benchmark) {
+	for !b.done {
+		errs := b.step(ctx, s.Time)
+		if ctx.Err() != nil {
+			return
 		}
-		wg.Wait()
-		for side, err := range errs {
-			if err != nil {
-				return s.note(ctx, compare.Name{Package: j.Name}, side, err)
+		if b.failed = errs != [2]error{}; b.failed {
+			s.note(b.job, b.name.Benchmark, 0, errs[0])
+			s.note(b.job, b.name.Benchmark, 1, errs[1])
+		}
+		p := b.pairs()
+		b.done = b.done || b.failed || p.Decided(len(s.all), s.Report.FailAbove)
+		if !s.Deadline.IsZero() && len(b.short) >= firstLook && p.AtLook() {
+			return
+		}
+	}
+}
+
+// finish judges and saves what was measured.
+func (s *Session) finish() (err error) {
+	id := rand.Text()
+	for _, j := range s.jobs {
+		var samples [2][]results.Sample
+		for _, b := range j.benchmarks {
+			switch p := b.pairs(); {
+			case b.failed:
+			case len(p.All) == 0:
+				s.note(j, b.name.Benchmark, 1, outOfTime)
+			default:
+				s.Report.Comparisons = append(s.Report.Comparisons, p.Compare(len(s.all))...)
+				samples[0], samples[1] = append(samples[0], b.samples(0)...), append(samples[1], b.samples(1)...)
+				if p.Brief {
+					j.addNote(1, results.Brief, b.name.Benchmark, "it never ran for as long as under go test")
+				}
 			}
 		}
-		layouts = append(layouts, both)
-	}
-	for _, w := range s.Out {
-		if err := compare.WriteHeader(w, j.facts, id, j.Layouts); err != nil {
-			return err
+		for side, w := range s.Out {
+			err = errors.Join(err, compare.WriteHeader(w, j.facts, id, j.Layouts), results.WriteNotes(w, j.notes[side]...), results.WriteSamples(w, samples[side]...))
 		}
 	}
-	for i, name := range j.names {
-		s.Progress.Measuring(name, done+i+1, total)
-		t := turns{layouts: layouts, pairs: compare.Pairs{Name: name, Layouts: j.Layouts}}
-		side, err := t.take(ctx, s.Time, func(p compare.Pairs) bool { return p.Decided(total, s.Report.FailAbove) })
-		if err != nil {
-			err = s.note(ctx, name, side, err)
-		} else {
-			s.Report.Comparisons = append(s.Report.Comparisons, t.pairs.Compare(total)...)
-			if share := results.Median(t.setUpShares).Value; share > notableSetUp {
-				s.Report.Warnings = append(s.Report.Warnings, fmt.Sprintf("About %.0f%% of the time of %s does not grow with b.N, which hides "+
-					"that part of any change in its loop. Call b.ResetTimer after its set-up, or use b.Loop.", 100*share, name.Benchmark))
-			}
-			err = errors.Join(results.WriteSamples(s.Out[0], t.samples[0]...), results.WriteSamples(s.Out[1], t.samples[1]...))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }

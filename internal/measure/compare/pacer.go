@@ -11,101 +11,137 @@ import (
 )
 
 const (
-	// A turn is from one part in mostTurns to one in fewestTurns of the time for a benchmark.
-	mostTurns, fewestTurns = 10000, 40
-	shortestTurn           = 2 * time.Millisecond
-	// cyclesTurn outlasts the first milliseconds, in which a core runs vector code slowly.
-	cyclesTurn = 20 * time.Millisecond
-	// A turn of a benchmark that allocates is stretched towards collectedBytes, which take
-	// several collections. Otherwise its time would depend on whether it had one.
-	collectedBytes = 16 << 20
-	mostStretch    = 5
-	// Threads can take milliseconds to spread over the CPUs, so several goroutines get turns this many times as long.
-	threadStretch = 20
-	// Set-up inside the timer shrinks every change, so a turn is stretched to this many times its length.
-	setUpsInTurn = 20
+	// fullLength is how long go test runs a benchmark: it aims a fifth above its second.
+	fullLength = 1200 * time.Millisecond
+	// A short run is ten times a process's start, and has a dozen turns. Many short pairs
+	// beat a few long ones, because their median sheds a pause of the whole machine.
+	shortLength, shortestLength = 50 * time.Millisecond, 10 * time.Millisecond
+	// Runs that cannot take turns are shorter, so that both still meet the same neighbour.
+	// This outlasts the first milliseconds, in which a core runs vector code slowly.
+	wholeLength = 20 * time.Millisecond
+	// A neighbour comes and goes within milliseconds, and stopping a process takes a tenth of one.
+	turnLength = 3 * time.Millisecond
+	// Threads take milliseconds to spread over the CPUs, so their turns and runs are this many times as long.
+	threadStretch = 4
+	// mostGrowth bounds a step of b.N as package testing does, since untimed work may grow with it.
+	mostGrowth = 100
 )
 
-// A pacer chooses the iterations of each pair. Both sides get the same, so they spread any fixed cost alike.
-//
-// It starts with 1, 2 and 4 iterations, which tell set-up from work, and then grows the count
-// until a turn is long enough. From then on it is warm.
+// A pacer chooses the iterations of each pair, and how its two runs share the machine.
+// Both sides get the same count, so they spread any fixed cost alike.
 type pacer struct {
-	shortest, longest time.Duration // of a turn
-	iterations        float64
-	warm, threads     bool
-	overhead          time.Duration // the least that a process has spent outside its timer
-	two               time.Duration // the least on the timer, from two iterations up
-	setUpShare        float64       // of the last turn
+	short, long time.Duration // of a run
+	first       time.Duration // on the timer at one iteration
+
+	warm          bool
+	n             float64       // the next count, until it is warm
+	fast, slow    float64       // nanoseconds for an iteration, on the two sides
+	start         time.Duration // of a process, with its set-up
+	timedSetUp    time.Duration // the part of that on the timer, if it matters
+	two           compare.Pair  // the metrics at two iterations
+	ownClock      bool          // it reports figures of its own, which a stop would spoil
+	inTurns, wide bool          // wide: it keeps more than one CPU busy
 }
 
-func newPacer(limit time.Duration) *pacer {
-	shortest := max(shortestTurn, limit/mostTurns)
-	return &pacer{shortest: shortest, longest: max(shortest, limit/fewestTurns), iterations: 1}
+// newPacer takes the time for the benchmark, its share of any budget, and its results at one iteration.
+func newPacer(limit, share time.Duration, once [2]results.Sample) *pacer {
+	// The limit must hold four long pairs, and the share a first look and some more.
+	p := &pacer{long: min(fullLength, limit/8), n: 2}
+	p.short = min(p.long, max(shortestLength, min(shortLength, limit/100, share/50)))
+	for _, s := range once {
+		p.first = max(p.first, testbin.Result{Sample: s}.Timed())
+		for unit := range s.Metrics {
+			p.ownClock = p.ownClock || !compare.IsStandard(unit)
+		}
+	}
+	if p.inTurns = testbin.CanTakeTurns && !p.ownClock; p.first > limit/8 {
+		p.warm, p.fast, p.slow = true, float64(p.first), float64(p.first)
+	}
+	return p
 }
 
-// next varies the count, so that no count's luck with a collection or a growing table is repeated in every pair.
-func (p *pacer) next() int {
-	n := p.iterations
-	if p.warm {
-		n *= 0.75 + rand.Float64()/2
+// length returns that of a short run. A slow start is paid in every run, and longer ones get more for it.
+func (p *pacer) length() time.Duration {
+	length := p.short
+	if !p.inTurns {
+		length = min(length, wholeLength)
+	}
+	if p.wide {
+		length *= threadStretch
+	}
+	return max(min(max(length, p.start/3), p.long), p.timedSetUp, time.Duration(p.slow))
+}
+
+// allLong reports whether short runs are so long that others would add nothing.
+func (p *pacer) allLong() bool { return p.length() >= p.long*3/4 }
+
+// next varies a short run's count, so that no count's luck with a collection or a growing table is in every pair.
+func (p *pacer) next(long bool) int {
+	n := p.n
+	if long {
+		n = min(float64(p.long)/p.fast, 2*float64(p.long)/p.slow)
+	} else if p.warm {
+		n = float64(p.length()) / p.slow * (0.75 + rand.Float64()/2)
 	}
 	return int(math.Round(max(1, min(testbin.MaxIterations, n))))
 }
 
-// learn adjusts the count to the slower side, and reports whether the pair was long enough to keep.
-func (p *pacer) learn(pair [2]testbin.Turn) bool {
-	n := float64(max(1, pair[0].Iters))
-	timed := max(1, pair[0].Timed(), pair[1].Timed())
-	untimed := max(1, pair[0].Wall-pair[0].Timed(), pair[1].Wall-pair[1].Timed())
-	if p.overhead == 0 || untimed < p.overhead {
-		p.overhead = untimed
-	}
-	// A single iteration also pays for whatever is done only once in a process.
-	if n > 1 && (p.two == 0 || timed < p.two) {
-		p.two = timed
-	}
-	if !p.warm && n <= 2 && timed < 2*p.longest {
-		p.iterations = 2 * n
-		return false
-	}
-	var setUp time.Duration
-	if n > 2 { // where the line through both timings meets zero iterations
-		setUp = max(0, p.two-time.Duration(2*float64(timed-p.two)/(n-2)))
-	}
-	p.setUpShare = float64(setUp) / float64(timed)
-	turn := max(p.turnFor(pair, n, timed), min(setUpsInTurn*setUp, max(p.longest, 2*setUp)))
-	// A benchmark that stops its timer in every iteration spends far longer than it reports.
-	spent := max(timed, (untimed-p.overhead)/10)
-	countFor := func(d time.Duration) float64 { return n * min(10, float64(d)/float64(spent)) }
+func (p *pacer) turns() testbin.Turns {
 	switch {
-	case p.warm:
-		p.iterations = math.Pow(p.iterations, 0.9) * math.Pow(countFor(turn), 0.1)
-		return true
-	case p.setUpShare > 2.0/3 && spent == timed && n < testbin.MaxIterations:
-		p.iterations = 10 * n
-	case spent < turn*2/3 && n < testbin.MaxIterations:
-		p.iterations = math.Ceil(countFor(turn))
-	default:
-		p.iterations, p.warm = countFor(turn), true
-		return p.iterations < 2 // one iteration fills a turn, so pairs will be few
+	case !p.inTurns:
+		return testbin.Turns{}
+	case p.wide:
+		return testbin.Turns{Length: threadStretch * turnLength}
 	}
-	return false
+	return testbin.Turns{Length: turnLength, OneCPU: true}
 }
 
-// turnFor returns the length of turn that suits this kind of benchmark.
-func (p *pacer) turnFor(pair [2]testbin.Turn, n float64, timed time.Duration) time.Duration {
-	most := func(unit string) float64 { return max(pair[0].Metrics[unit], pair[1].Metrics[unit]) }
-	// A slow start is paid in every turn, and longer turns get more for it.
-	turn := max(p.shortest, p.overhead/4)
-	if p.threads {
-		return max(turn, threadStretch*p.shortest)
+// learn adjusts the pace, and reports whether the pair is fit to keep.
+func (p *pacer) learn(pair [2]testbin.Result) bool {
+	n := float64(pair[0].Iters)
+	if p.two[0] == nil {
+		p.learnStart(pair)
 	}
-	if most(results.CyclesUnit)+most(results.SharedCyclesUnit) > 0 {
-		return max(turn, cyclesTurn)
+	var costs [2]float64
+	suits, shown := !p.ownClock, false
+	p.wide = false
+	for side, r := range pair {
+		timed, stopped := r.Timed(), r.Ran-r.Timed()-p.start
+		// A benchmark that stops its timer in every iteration spends far longer than it reports.
+		work := max(1, timed-p.timedSetUp, stopped/10)
+		costs[side], shown = float64(work)/n, shown || work >= max(p.length()/5, p.timedSetUp/2)
+		// Taking the stops out of a time is right only if the timer ran throughout, and the benchmark did not wait.
+		suits = suits && (timed < shortestLength/2 || stopped < timed && r.CPU > timed*7/10) && r.Reported <= r.Wall
+		p.wide = p.wide || r.CPU > r.Ran*13/10
 	}
-	if needed := float64(timed) * collectedBytes / (n * most(compare.BytesUnit)); needed < 10*mostStretch*float64(p.shortest) {
-		return max(turn, min(time.Duration(needed), mostStretch*p.shortest))
+	keep := p.warm && (suits || !p.inTurns)
+	p.inTurns = suits && testbin.CanTakeTurns
+	fast, slow := min(costs[0], costs[1]), max(costs[0], costs[1])
+	switch {
+	case p.warm: // one pair may have been held up
+		p.fast, p.slow = math.Sqrt(p.fast*fast), math.Sqrt(p.slow*slow)
+	case shown || n >= testbin.MaxIterations:
+		if p.warm, p.fast, p.slow = true, fast, slow; !shown {
+			p.timedSetUp = 0 // nothing grows with b.N
+		}
+	case p.timedSetUp > 0: // what has not shown yet is under the set-up's noise
+		p.n = 10 * n
+	default:
+		p.n = math.Ceil(n * min(mostGrowth, float64(p.length())/(slow*n)))
 	}
-	return turn
+	return keep
+}
+
+// learnStart tells set-up from work: two iterations take twice the work of one, but the same set-up.
+func (p *pacer) learnStart(pair [2]testbin.Result) {
+	p.two = metricsOf(pair)
+	timed := max(pair[0].Timed(), pair[1].Timed())
+	if !p.warm && timed > p.short/20 && timed < p.first*3/2 {
+		p.timedSetUp = timed
+	}
+	p.start = max(0, pair[0].Ran-pair[0].Timed(), pair[1].Ran-pair[1].Timed()) + p.timedSetUp
+}
+
+func metricsOf(pair [2]testbin.Result) compare.Pair {
+	return compare.Pair{pair[0].Metrics, pair[1].Metrics}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/fencebench/fencebench/internal/report/document"
 	"github.com/fencebench/fencebench/internal/results/compare"
@@ -32,8 +33,9 @@ func Document(r *compare.Report) document.Document {
 		if len(packages) > 1 {
 			d.Heading(3, pkg)
 		}
-		d.Table(table("Time", byPackage[pkg], func(c compare.Comparison) bool { return !c.OfAllocations() }))
-		d.Table(table("Allocations", byPackage[pkg], func(c compare.Comparison) bool { return c.OfAllocations() && c.Verdict != compare.Same }))
+		d.Table(table("Time", byPackage[pkg], compare.Comparison.OfTime))
+		d.Table(table("Allocations", byPackage[pkg], func(c compare.Comparison) bool { return compare.OfAllocations(c.Unit) && c.Verdict != compare.Same }))
+		d.Table(table("Other metrics", byPackage[pkg], func(c compare.Comparison) bool { return !c.OfTime() && !compare.OfAllocations(c.Unit) }))
 	}
 	if len(r.Comparisons) > 0 {
 		d.Paragraphf("%s", summary(r))
@@ -53,6 +55,9 @@ func Document(r *compare.Report) document.Document {
 		if p.Output != "" {
 			d.Code(shortened(p.Output))
 		}
+	}
+	if r.FailAbove != nil {
+		d.Paragraphf("%s.", Gate(r))
 	}
 	return d
 }
@@ -76,6 +81,7 @@ func shortened(output string) string {
 var (
 	tones           = map[compare.Verdict]document.Tone{compare.Slower: document.Bad, compare.Faster: document.Good, compare.Inconclusive: document.Unsure}
 	allocationWords = map[compare.Verdict]string{compare.Slower: "more", compare.Faster: "fewer"}
+	metricWords     = map[compare.Verdict]string{compare.Slower: "worse", compare.Faster: "better"}
 )
 
 func table(title string, all []compare.Comparison, shown func(compare.Comparison) bool) document.Table {
@@ -92,10 +98,16 @@ func table(title string, all []compare.Comparison, shown func(compare.Comparison
 				interval = ratio(in.Low) + "–" + ratio(in.High)
 			}
 		}
-		if c.OfAllocations() {
+		before, after := amount(c.Before, c), amount(c.After, c)
+		switch {
+		case c.Unchanged:
+			before, after, interval = "-", "-", "unchanged"
+		case compare.OfAllocations(c.Unit):
 			verdict = cmp.Or(allocationWords[c.Verdict], verdict)
+		case !c.OfTime():
+			verdict = cmp.Or(metricWords[c.Verdict], verdict)
 		}
-		t.Add(strings.TrimPrefix(c.Benchmark, "Benchmark"), amount(c.Before, c), amount(c.After, c), value, interval, verdict)
+		t.Add(cmp.Or(strings.TrimPrefix(c.Benchmark, "Benchmark"), c.Benchmark), before, after, value, interval, verdict)
 		t.Rows[len(t.Rows)-1][len(t.Columns)-1].Tone = tones[c.Verdict]
 	}
 	return t
@@ -118,21 +130,21 @@ func amount(v float64, c compare.Comparison) string {
 			}
 		}
 	}
-	if v > 0 && !c.OfAllocations() {
+	if v > 0 && !compare.OfAllocations(c.Unit) {
 		decimals = max(0, 3-int(math.Floor(math.Log10(v))))
 	}
 	return strconv.FormatFloat(v, 'f', decimals, 64) + " " + unit
 }
 
 func summary(r *compare.Report) string {
-	counts, solo, allocating, changed := map[compare.Verdict]int{}, 0, false, false
+	counts, unchanged, allocating, changed := map[compare.Verdict]int{}, 0, false, false
 	for _, c := range r.Comparisons {
-		if c.OneThread {
-			solo++
+		if c.Unchanged {
+			unchanged++
 		}
-		if c.OfAllocations() {
+		if compare.OfAllocations(c.Unit) {
 			allocating, changed = true, changed || c.Verdict != compare.Same
-		} else {
+		} else if c.OfTime() {
 			counts[c.Verdict]++
 		}
 	}
@@ -149,26 +161,56 @@ func summary(r *compare.Report) string {
 	case allocating:
 		s += " Allocations are the same."
 	}
-	if solo > 0 {
-		s += fmt.Sprintf(" %d had one goroutine, and ran with GOMAXPROCS=1.", solo)
+	if unchanged > 0 {
+		s += fmt.Sprintf(" For %d, both sides have the same code and data, so there was nothing to measure.", unchanged)
 	}
-	if counts[compare.Inconclusive] > 0 {
+	if counts[compare.Inconclusive] > 0 && r.FailAbove == nil {
 		s += " More time for fewer benchmarks narrows an interval."
-	}
-	if r.FailAbove != nil {
-		s += " " + Gate(r) + "."
 	}
 	return s
 }
 
-// Gate says which benchmarks are over the limit that the report was given.
+// Gate says which benchmarks are over the limit that the report was given, and for how many that is undecided.
 func Gate(r *compare.Report) string {
-	var names []string
+	var parts, names []string
 	for _, c := range r.Regressions() {
 		names = append(names, c.Benchmark)
 	}
-	if names == nil {
-		return fmt.Sprintf("None is shown to be slower by more than %g%%", *r.FailAbove)
+	if names != nil {
+		parts = append(parts, fmt.Sprintf("Slower by more than %g%%: %s", *r.FailAbove, strings.Join(names, ", ")))
 	}
-	return fmt.Sprintf("Slower by more than %g%%: %s", *r.FailAbove, strings.Join(names, ", "))
+	if r.Undecided != nil {
+		parts = append(parts, undecided(r))
+	}
+	switch {
+	case r.Failed():
+		parts = append(parts, "The new side has failures, so it does not pass")
+	case parts == nil && len(r.Comparisons) == 0:
+		return "The old side has no benchmark to hold against the limit"
+	case parts == nil:
+		return fmt.Sprintf("A slow-down of more than %g%% is ruled out for every benchmark", *r.FailAbove)
+	}
+	return strings.Join(parts, ". ")
+}
+
+func undecided(r *compare.Report) string {
+	var causes []compare.Cause
+	var each, all float64
+	counts := map[compare.Cause]int{}
+	for _, open := range r.Undecided {
+		if counts[open.Cause]++; counts[open.Cause] == 1 {
+			causes = append(causes, open.Cause)
+		}
+		each, all = max(each, open.Seconds), all+open.Seconds
+	}
+	var parts []string
+	for _, cause := range causes {
+		parts = append(parts, fmt.Sprint(counts[cause], " ", cause))
+	}
+	s := fmt.Sprintf("A slow-down of more than %g%% is not ruled out for %d: %s", *r.FailAbove, len(r.Undecided), strings.Join(parts, ", "))
+	whole := func(seconds float64) time.Duration { return time.Duration(math.Ceil(seconds)) * time.Second }
+	if each > 0 {
+		s += fmt.Sprintf(". To settle those that were measured should take up to `--time %v` for one, and %v for all", whole(each), whole(all))
+	}
+	return s
 }

@@ -19,7 +19,8 @@ func (d Document) Markdown() string {
 var (
 	inlineMarkup = strings.NewReplacer(
 		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, ">", `\>`,
-		"|", `\|`, "&", `\&`, "~", `\~`, "#", `\#`, "$", `\$`, "://", `\://`, "www.", `www\.`)
+		"|", `\|`, "&", `\&`, "~", `\~`, "#", `\#`, "$", `\$`, "://", `\://`, "www.", `www\.`,
+		"@", "@\u2060") // a backslash would not keep GitHub from calling up a user of that name
 	listMarker = regexp.MustCompile(`^(\d*)([-+.)](?:[- ]|$))`)
 	backticks  = regexp.MustCompile("`+")
 )

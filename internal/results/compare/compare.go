@@ -6,8 +6,12 @@
 package compare
 
 import (
+	"maps"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/fencebench/fencebench/internal/results"
 )
@@ -22,6 +26,7 @@ type Report struct {
 	OnlyAfter   []Name       `json:"only_after,omitempty"`
 	Skipped     []Problem    `json:"skipped,omitempty"`
 	Failures    []Problem    `json:"failures,omitempty"`
+	Undecided   []Open       `json:"undecided,omitempty"`
 	Warnings    []string     `json:"warnings,omitempty"`
 }
 
@@ -49,9 +54,16 @@ type Problem struct {
 	Side   Side   `json:"side"`
 	Reason string `json:"reason"`
 	Output string `json:"output,omitempty"`
+	// New is set if the old side has no such benchmark, so that a gate misses nothing.
+	New bool `json:"-"`
 }
 
-// A Verdict says how after stands to before. For allocations, Slower means more.
+// covers reports whether the problem is that of the benchmark, or of what holds it.
+func (p Problem) covers(name Name) bool {
+	return p.Package == name.Package && (p.Benchmark == "" || strings.HasPrefix(name.Benchmark+"/", p.Benchmark+"/"))
+}
+
+// A Verdict says how after stands to before. For what is not a time, Slower means worse.
 type Verdict string
 
 // The verdicts.
@@ -60,6 +72,7 @@ const (
 	Faster       Verdict = "faster"
 	Same         Verdict = "same"
 	Inconclusive Verdict = "inconclusive"
+	Changed      Verdict = "changed" // in a unit whose better direction is unknown
 )
 
 // A Comparison is one benchmark in one unit.
@@ -69,11 +82,20 @@ type Comparison struct {
 	Verdict Verdict `json:"verdict"`
 	// Ratio is after ÷ before. It is nil if before is zero.
 	Ratio   *results.Estimate `json:"ratio,omitempty"`
-	Before  float64           `json:"before"` // the median
-	After   float64           `json:"after"`
+	Before  float64           `json:"before"`  // the median
+	After   float64           `json:"after"`   // that, times the ratio
 	Samples int               `json:"samples"` // of the side that has fewer
-	// OneThread is set if the benchmark has one goroutine, and so was given GOMAXPROCS=1.
-	OneThread bool `json:"one_thread,omitempty"`
+	// Unchanged is set if the sides have the same code and data, and so were not measured.
+	Unchanged bool `json:"unchanged,omitempty"`
+	// Brief is set if it never ran for as long as under go test, so that a rare cost may be missing.
+	Brief bool `json:"brief,omitempty"`
+
+	spent time.Duration
+}
+
+// Unchanged returns the comparison of a benchmark with itself.
+func Unchanged(name Name) Comparison {
+	return Comparison{Name: name, Unit: results.TimeUnit, Verdict: Same, Unchanged: true, Ratio: &results.Estimate{Value: 1, Interval: &results.Interval{Low: 1, High: 1}}}
 }
 
 // The units of allocation.
@@ -82,16 +104,39 @@ const (
 	AllocsUnit = "allocs/op"
 )
 
-var allocationUnits = []string{BytesUnit, AllocsUnit}
+var (
+	allocationUnits = []string{BytesUnit, AllocsUnit}
+	timeUnits       = []string{results.CyclesUnit, results.SharedCyclesUnit, results.TimeUnit} // the most exact first
+	// A cost is a time or a size, or is counted for each operation. A rate is counted for each second.
+	costUnits, rateUnits = regexp.MustCompile(`(^|[-_])(ns|[uµ]s|ms|s|sec|B|bytes)(/\w+)?$|/op$`), regexp.MustCompile(`/s(ec)?$`)
+)
 
-// OfAllocations reports whether the comparison counts allocations, and not time.
-func (c Comparison) OfAllocations() bool { return slices.Contains(allocationUnits, c.Unit) }
+// OfAllocations reports whether the unit counts allocations.
+func OfAllocations(unit string) bool { return slices.Contains(allocationUnits, unit) }
 
-// Regressions returns the comparisons that are shown to be slower by more than FailAbove.
-func (r *Report) Regressions() []Comparison {
-	return slices.DeleteFunc(slices.Clone(r.Comparisons), func(c Comparison) bool {
-		return r.FailAbove == nil || c.OfAllocations() || c.Verdict != Slower || c.Ratio.Interval.Low <= 1+*r.FailAbove/100
-	})
+// IsStandard reports whether package testing itself gives the unit.
+func IsStandard(unit string) bool {
+	return unit == results.TimeUnit || unit == "MB/s" || OfAllocations(unit)
+}
+
+// OfTime reports whether the comparison is the benchmark's time, which is what a gate judges.
+func (c Comparison) OfTime() bool { return slices.Contains(timeUnits, c.Unit) }
+
+// ownUnits returns those that a benchmark has added.
+func ownUnits[V any](metrics map[string]V) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(metrics)), func(unit string) bool { return IsStandard(unit) || slices.Contains(timeUnits, unit) })
+}
+
+// directed turns a verdict on a unit's size into one on its merit.
+func (c Comparison) directed() Comparison {
+	switch {
+	case c.Verdict != Slower && c.Verdict != Faster:
+	case rateUnits.MatchString(c.Unit):
+		c.Verdict = map[Verdict]Verdict{Slower: Faster, Faster: Slower}[c.Verdict]
+	case !costUnits.MatchString(c.Unit):
+		c.Verdict = Changed
+	}
+	return c
 }
 
 const falseAlarms = 0.05
@@ -133,20 +178,38 @@ func describe(name Name, unit string, before, after []float64) Comparison {
 func (c Comparison) withLogRatio(e results.Estimate) Comparison {
 	const widest = 100 // keeps the bounds finite
 	c.Ratio = new(e.Map(func(x float64) float64 { return math.Exp(max(-widest, min(widest, x))) }))
-	c.Verdict = resolutionOf(c.Unit).verdict(c.Ratio.Interval)
+	c.Verdict, c.After = resolutionOf(c.Unit).verdict(c.Ratio.Interval), c.Before*c.Ratio.Value
 	return c
 }
 
 // withDifference judges a count, which may be zero and so has no logarithm.
 func (c Comparison) withDifference(e results.Estimate) Comparison {
-	switch {
-	case c.Before > 0:
+	c.After = c.Before + e.Value
+	if c.Before > 0 {
 		c.Ratio = new(e.Map(func(x float64) float64 { return max(0, 1+x/c.Before) }))
+	}
+	switch in := e.Interval; {
+	case in == nil && OfAllocations(c.Unit): // a count has so little noise that one pair tells
+		c.Verdict = map[bool]Verdict{true: Slower, false: Faster}[e.Value > 0]
+		if sameCount(c.Unit, c.Before, c.After) {
+			c.Verdict = Same
+		}
+	case c.Before > 0:
 		c.Verdict = resolutionOf(c.Unit).verdict(c.Ratio.Interval)
-	case e.Interval != nil && e.Interval.Low > 0:
+	case in != nil && in.Low > 0:
 		c.Verdict = Slower
+	case in != nil && in.High < 0:
+		c.Verdict = Faster
+	case in != nil && in.Low == 0 && in.High == 0:
+		c.Verdict = Same
 	default:
 		c.Verdict = Inconclusive
 	}
-	return c
+	return c.directed()
+}
+
+// sameCount allows for what the runtime allocates for itself, and for a pool's luck with collections.
+func sameCount(unit string, a, b float64) bool {
+	const share, bytes = 0.05, 4
+	return math.Abs(a-b) <= share*max(a, b) || unit == BytesUnit && math.Abs(a-b) <= bytes
 }

@@ -3,58 +3,99 @@ package compare
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-// A Pair is the metrics of two turns that ran one after the other: before's, then after's, whichever ran first.
+// A Pair is the metrics of two runs that met the same machine: before's, then after's.
 type Pair [2]map[string]float64
 
 // Pairs are all the pairs of one benchmark.
 type Pairs struct {
 	Name Name
 	// Layouts is the number of code layouts, at least 1. Pair i ran in layout i % Layouts.
-	Layouts   int
-	OneThread bool
-	All       []Pair
+	Layouts     int
+	All         []Pair
+	Allocations []Pair // the same, or longer ones if allocations depend on the length
+	Brief       bool   // as in [Comparison]
+	Spent       time.Duration
 }
 
 // looks are the numbers of pairs at which measuring may stop early. They share looksShare of a
 // benchmark's chance of an error. The rest is for the one look that follows when its time is up.
-var looks = []int{20, 50, 100, 170, 270, 420, 650, 1000, 1500, 2300}
+var looks = []int{3, 5, 10, 16, 32, 48, 80, 128, 256, 1024}
 
 const looksShare = 0.4
 
-func (p Pairs) atLook() bool { return slices.Contains(looks, len(p.All)) }
+// AtLook reports whether measuring may stop at this number of pairs.
+func (p Pairs) AtLook() bool { return slices.Contains(looks, len(p.All)) }
 
 func (p Pairs) alpha(benchmarks int) float64 {
 	alpha := falseAlarms / float64(benchmarks)
-	if p.atLook() {
+	if p.AtLook() {
 		return alpha * looksShare / float64(len(looks))
 	}
 	return alpha * (1 - looksShare)
 }
 
-// Compare judges the time, and then any allocations, as one of so many benchmarks. There must be a pair.
+// Compare judges the time, then any allocations, and then the benchmark's own units, as one of so many benchmarks. There must be a pair.
 func (p Pairs) Compare(benchmarks int) []Comparison {
 	all := []Comparison{p.compareTime(benchmarks)}
-	all[0].OneThread = p.OneThread
-	for _, unit := range allocationUnits {
-		if sides, layouts := p.collect(unit, func(before, after float64) float64 { return after - before }); allocates(sides[0], sides[1]) {
+	if all[0].Brief, all[0].spent = p.Brief, p.Spent; p.Brief && all[0].Verdict != Slower {
+		all[0].Verdict = Inconclusive
+	}
+	for _, unit := range append(slices.Clone(allocationUnits), ownUnits(p.All[0][1])...) {
+		from := p
+		if OfAllocations(unit) {
+			from.All = p.Allocations
+		}
+		if sides, layouts := from.collect(unit, func(before, after float64) float64 { return after - before }); isUsed(sides[0], sides[1]) {
 			all = append(all, describe(p.Name, unit, sides[0], sides[1]).withDifference(results.PairedShift(layouts, p.alpha(benchmarks))))
 		}
 	}
 	return all
 }
 
-func allocates(before, after []float64) bool {
-	return len(before) > 0 && len(after) > 0 && max(results.Median(before).Value, results.Median(after).Value) > 0
+// SameAllocations reports whether two pairs of different lengths allocated alike.
+func SameAllocations(a, b Pair) bool {
+	return !slices.ContainsFunc(allocationUnits, func(unit string) bool {
+		return !sameCount(unit, a[0][unit], b[0][unit]) || !sameCount(unit, a[1][unit], b[1][unit])
+	})
+}
+
+// Contradict reports whether every long pair lies clearly on one side of the short ones.
+// Noise soon puts one on the other side, and a cost that only long runs have does not.
+func Contradict(long, short []Pair) bool {
+	const clearly = 0.02 // the reach of the verdict Same
+	if len(long) == 0 {
+		return false
+	}
+	usual := math.Log(Pairs{Layouts: 1, All: short}.compareTime(1).Ratio.Value)
+	var gaps []float64
+	for _, pair := range long {
+		gaps = append(gaps, math.Log(Pairs{Layouts: 1, All: []Pair{pair}}.compareTime(1).Ratio.Value)-usual)
+	}
+	return slices.Min(gaps) > clearly || slices.Max(gaps) < -clearly
+}
+
+// Excess returns by how much the ratio seems to be over any limit.
+func (p Pairs) Excess(failAbove *float64) float64 {
+	c, allowed := p.compareTime(1), 1+resolutionOf(results.TimeUnit).same
+	if failAbove != nil {
+		allowed = limit(*failAbove, c.Unit)
+	}
+	return c.Ratio.Value - allowed
+}
+
+func isUsed(before, after []float64) bool {
+	return len(before) > 0 && len(after) > 0 && (results.Median(before).Value != 0 || results.Median(after).Value != 0)
 }
 
 // compareTime takes the most exact unit that a third of the pairs, or plenty of them, have on both sides.
 func (p Pairs) compareTime(benchmarks int) Comparison {
 	const plenty = 20
-	for _, unit := range []string{results.CyclesUnit, results.SharedCyclesUnit, results.TimeUnit} {
+	for _, unit := range timeUnits {
 		sides, layouts := p.collect(unit, func(before, after float64) float64 { return math.Log(after / before) })
 		if n := len(sides[0]); 3*n >= len(p.All) || n >= plenty {
 			return describe(p.Name, unit, sides[0], sides[1]).withLogRatio(results.PairedShift(layouts, p.alpha(benchmarks)))
@@ -89,22 +130,29 @@ func metric(metrics map[string]float64, unit string) (float64, bool) {
 // Decided reports whether measuring may stop, for one of so many benchmarks.
 // With a limit in percent, it must also be known on which side of that the benchmark lies.
 func (p Pairs) Decided(benchmarks int, failAbove *float64) bool {
-	if !p.atLook() {
+	if !p.AtLook() {
 		return false
 	}
 	c := p.compareTime(benchmarks)
-	if c.Verdict == Inconclusive {
+	if c.Ratio.Interval == nil {
 		return false
 	}
 	value, low, high, least := c.Ratio.Value, c.Ratio.Interval.Low, c.Ratio.Interval.High, resolutionOf(c.Unit).least
-	if failAbove != nil {
-		if limit := 1 + max(*failAbove/100, least); low <= limit && limit <= high {
-			return false
-		}
+	if failAbove != nil && low <= limit(*failAbove, c.Unit) && limit(*failAbove, c.Unit) < high {
+		return false
+	}
+	// Short runs can hide a cost, or magnify a small one. They do not make up a slow-down of this size.
+	const glaring = 1.5
+	if p.Brief && (low < glaring || p.Allocations == nil) {
+		return false
+	}
+	if c.Verdict == Inconclusive {
+		return failAbove != nil && high <= limit(*failAbove, c.Unit) // a gate asks no more
 	}
 	if c.Verdict == Same { // unless a small change is about to show
-		return math.Abs(value-1) <= least
+		return failAbove != nil || math.Abs(value-1) <= least
 	}
-	// The size of a change is wanted too: to within a half of itself, and a tenth of the time.
-	return math.Log(high/value) <= min(math.Abs(math.Log(value))/2, 0.1)
+	// The size of a change is wanted too: to within a half of itself, or a quarter of a large one.
+	size := math.Abs(math.Log(value))
+	return math.Log(high/value) <= min(size/2, max(0.1, size/4))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -30,6 +29,7 @@ func WriteHeader(w io.Writer, facts []results.Fact, id string, layouts int) erro
 // A saved is one benchmark of one file.
 type saved struct {
 	run    *results.Run
+	series string
 	values map[string][]float64
 }
 
@@ -48,7 +48,7 @@ func Saved(r *Report, files [2][]*results.Run, selected func(name string) bool) 
 					return fmt.Errorf("%s is in both %s and %s; keep one configuration in each file, for example with benchfilter", name.Benchmark, other.run.Label, run.Label)
 				}
 				if selected("Benchmark" + s.Name) {
-					sides[i][name], order[i] = saved{run, s.Values}, append(order[i], name)
+					sides[i][name], order[i] = saved{run, s.Name, s.Values}, append(order[i], name)
 				}
 			}
 		}
@@ -62,21 +62,17 @@ func Saved(r *Report, files [2][]*results.Run, selected func(name string) bool) 
 
 // Match returns the names that both sides have. It lists the others, unless a problem accounts for them.
 func (r *Report) Match(names [2][]Name) (common []Name) {
-	explained := map[Name]bool{}
-	for _, p := range slices.Concat(r.Failures, r.Skipped) {
-		explained[p.Name] = true
-	}
+	problems := slices.Concat(r.Failures, r.Skipped)
 	count := map[Name]int{}
 	for _, name := range slices.Concat(names[0], names[1]) {
 		count[name]++
 	}
 	for i, only := range []*[]Name{&r.OnlyBefore, &r.OnlyAfter} {
 		for _, name := range names[i] {
-			function, _, _ := strings.Cut(name.Benchmark, "/")
 			switch {
 			case count[name] == 2 && Sides[i] == After:
 				common = append(common, name)
-			case count[name] == 1 && !explained[name] && !explained[Name{name.Package, function}] && !explained[Name{Package: name.Package}]:
+			case count[name] == 1 && !slices.ContainsFunc(problems, func(p Problem) bool { return p.covers(name) }):
 				*only = append(*only, name)
 			}
 		}
@@ -93,7 +89,7 @@ func namingOf(files [2][]*results.Run) naming {
 		return slices.ContainsFunc(files[:], func(runs []*results.Run) bool {
 			values := map[string]bool{}
 			for _, run := range runs {
-				if len(run.Series) > 0 {
+				if len(run.Series) > 0 || key == results.KeyPackage && run.Fact(keyPairing) != "" {
 					values[run.Fact(key)] = true
 				}
 			}
@@ -117,10 +113,17 @@ func (n naming) of(run *results.Run, series string) Name {
 func (r *Report) addNotes(run *results.Run, side Side, n naming, selected func(string) bool) {
 	for _, note := range run.Notes {
 		problem := Problem{Name: n.of(run, note.Case), Side: side, Reason: note.Text}
+		if note.Case == "" {
+			problem.Benchmark = ""
+		}
 		switch {
+		case note.Kind == results.Warning && strings.Contains(note.Text, results.EndedEarly):
+			r.Failures = append(r.Failures, problem)
 		case note.Kind == results.Warning:
 			r.warnf("%s: %s", run.Label, note.Text)
-		case !selected("Benchmark" + note.Case):
+		case note.Case != "" && !selected("Benchmark"+note.Case):
+		case note.Kind == results.Unchanged:
+			r.Comparisons = append(r.Comparisons, Unchanged(problem.Name))
 		case note.Kind == results.Disturbed:
 			r.warnf("%s: Benchmark%s waited for a CPU, so its verdict may be wrong.", run.Label, note.Case)
 		case note.Kind == results.Failed:
@@ -144,6 +147,9 @@ func (r *Report) addSaved(name Name, before, after saved, benchmarks int) {
 		return
 	}
 	if pairs, ok := pairUp(name, before, after); ok {
+		if len(before.values[results.TimeUnit]) != len(after.values[results.TimeUnit]) {
+			r.warnf("One of the files was cut off within %s, so only its whole pairs count.", name.Benchmark)
+		}
 		r.Comparisons = append(r.Comparisons, pairs.Compare(benchmarks)...)
 		return
 	}
@@ -157,8 +163,8 @@ func (r *Report) addSaved(name Name, before, after saved, benchmarks int) {
 		r.warnf("An interval needs %d samples on each side. Use `go test -count 10`.", results.MinShiftSamples)
 	}
 	r.Comparisons = append(r.Comparisons, c)
-	for _, unit := range allocationUnits {
-		if b, a := before.values[unit], after.values[unit]; allocates(b, a) {
+	for _, unit := range append(slices.Clone(allocationUnits), ownUnits(after.values)...) {
+		if b, a := before.values[unit], after.values[unit]; isUsed(b, a) {
 			r.Comparisons = append(r.Comparisons, describe(name, unit, b, a).withDifference(results.UnpairedShift(b, a, alpha)))
 		}
 	}
@@ -181,24 +187,26 @@ func logs(values []float64) []float64 {
 	return out
 }
 
-// pairUp recovers saved pairs. A unit that some turns lack is left out, as its place among them is lost.
+// pairUp recovers saved pairs. A unit that some runs lack is left out, as its place among them is lost.
+// But allocations may have pairs of their own.
 func pairUp(name Name, before, after saved) (Pairs, bool) {
-	n := len(before.values[results.TimeUnit])
+	n := min(len(before.values[results.TimeUnit]), len(after.values[results.TimeUnit]))
 	layouts, _ := strconv.Atoi(before.run.Fact(keyLayouts))
-	if id := before.run.Fact(keyPairing); id == "" || id != after.run.Fact(keyPairing) || layouts < 1 || n != len(after.values[results.TimeUnit]) {
+	if id := before.run.Fact(keyPairing); id == "" || id != after.run.Fact(keyPairing) || layouts < 1 {
 		return Pairs{}, false
 	}
-	p := Pairs{Name: name, Layouts: min(layouts, n+1), All: make([]Pair, n)}
+	p := Pairs{Name: name, Layouts: min(layouts, n+1), All: make([]Pair, n), Brief: after.run.Note(results.Brief, after.series) != ""}
 	for side, s := range []saved{before, after} {
-		whole := maps.Clone(s.values)
-		maps.DeleteFunc(whole, func(_ string, values []float64) bool { return len(values) != n })
 		for i := range p.All {
 			p.All[i][side] = map[string]float64{}
-			for unit, values := range whole {
-				p.All[i][side][unit] = values[i]
+			for unit, values := range s.values {
+				if len(values) == len(s.values[results.TimeUnit]) || OfAllocations(unit) && i < len(values) {
+					p.All[i][side][unit] = values[i]
+				}
 			}
 		}
 	}
+	p.Allocations = p.All
 	return p, true
 }
 

@@ -68,7 +68,7 @@ var (
 	// figuresStart matches from the last digit of an iteration count, with go test's tab or else with a time.
 	figuresStart = regexp.MustCompile(`\d\t *[-+]?\d[\d.e+-]* \S|\d\s+\d[\d.e+-]*\s+ns/op`)
 	paddedName   = regexp.MustCompile(`^Benchmark\S+ *\t`)
-	noteLine     = regexp.MustCompile(`^# (skipped|failed|disturbed|warning|version|planned|finished)(?: Benchmark(\S+))?: (.*)`)
+	noteLine     = regexp.MustCompile(`^# (skipped|failed|disturbed|unchanged|brief|warning|version|planned|finished)(?: Benchmark(\S+))?: (.*)`)
 	packageLine  = regexp.MustCompile(`^(?:ok|FAIL)\s+(\S+)\s+(?:\d[\d.]*s|\(cached\)|\[)`)
 	verdictLine  = regexp.MustCompile(`--- (FAIL|SKIP): Benchmark(\S+)`)
 )
@@ -265,11 +265,14 @@ func (g *goParser) verdict(l textfile.Line) bool {
 // ending reads the lines with which a test binary or go test ends.
 func (g *goParser) ending(l textfile.Line) bool {
 	s, text := g.streams[l.Stream], strings.TrimSpace(l.Text)
+	if m := packageLine.FindStringSubmatch(text); m != nil && strings.HasPrefix(text, "FAIL") && (s == nil || s.failures == nil && (s.groups == nil || s.notes == nil)) {
+		g.Warnf(l.Number, "%s%s", results.EndedEarly, text) // and nothing else says so
+	}
 	switch {
 	case s == nil:
 		return false
 	case strings.HasPrefix(text, "panic: "):
-		s.notes = append(s.notes, results.Note{Kind: results.Warning, Text: "The run ended early: " + textfile.Printable(text)})
+		s.notes = append(s.notes, results.Note{Kind: results.Warning, Text: results.EndedEarly + textfile.Printable(text)})
 	case text == "PASS" || text == "FAIL":
 		s.ended, s.fresh = s.ended || s.used() && (s.open.name == "" || s.open.problem == ""), nil
 	case strings.HasPrefix(text, "ok") || strings.HasPrefix(text, "FAIL"):

@@ -20,8 +20,8 @@ type Binary struct {
 	Dir  string // where it runs; the current directory if empty
 	// Timeout is how long a benchmark may take over one result.
 	Timeout time.Duration
-	// OneThread runs it with GOMAXPROCS=1.
-	OneThread bool
+	// Flags and Env are what go test would add.
+	Flags, Env []string
 }
 
 // IsProgram reports whether the file is an executable that Go built.

@@ -2,10 +2,12 @@ package testbin
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/fencebench/fencebench/internal/results"
 )
@@ -91,6 +93,40 @@ func (t *transcript) readFact(line string) bool {
 	t.facts = append(t.facts, results.Fact{Key: m[1], Value: strings.TrimSpace(m[2])})
 	return true
 }
+
+// A plainOutput reads what one benchmark prints when it is not verbose: its name, then anything of its own, then its figures.
+type plainOutput struct {
+	section
+	n       int
+	label   string    // the name, with its suffix
+	arrived time.Time // of the figures
+	partial []byte
+}
+
+func (o *plainOutput) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		if o.partial = append(o.partial, piece...); !bytes.HasSuffix(piece, []byte("\n")) && len(o.partial) <= 1<<20 {
+			continue
+		}
+		line := string(o.partial)
+		if o.partial = o.partial[:0]; o.sample == nil {
+			if m := nameLabel.FindStringSubmatch(line[max(0, strings.LastIndex(line, o.name)):]); m != nil {
+				if stem, _ := results.CutProcs(m[1]); stem == o.name || m[1] == o.name {
+					o.label = m[1]
+				}
+			}
+		}
+		at := strings.LastIndex(line, fmt.Sprintf("%8d\t", o.n))
+		if o.label != "" && at >= 0 && o.readSample(o.label+"\t"+line[at:]) {
+			o.arrived = time.Now()
+		} else if !factLine.MatchString(line) {
+			o.keep([]byte(line))
+		}
+	}
+	return len(p), nil
+}
+
+var nameLabel = regexp.MustCompile(`^(\S+) *\t`)
 
 // readSample reads the section's result, even after output that left its line unfinished.
 func (s *section) readSample(line string) bool {

@@ -43,7 +43,7 @@ func (b Binary) Find(ctx context.Context, pattern string) (string, error) {
 
 // Profile runs one benchmark for about d under the CPU profiler. The count of iterations is
 // found beforehand, so that the profile holds the reported run and next to nothing else.
-func (b Binary) Profile(ctx context.Context, name string, d time.Duration, flags ...string) (profile []byte, s Turn, err error) {
+func (b Binary) Profile(ctx context.Context, name string, d time.Duration, flags ...string) (profile []byte, s Result, err error) {
 	n := 1
 	for enough := false; !enough; {
 		if s, err = b.Run(ctx, name, n, flags...); err != nil {

@@ -28,23 +28,40 @@ func exactly(name string) string {
 	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 }
 
-// run returns what the binary printed, and why it did not end well.
-func (b Binary) run(ctx context.Context, flags ...string) (*transcript, error) {
-	cmd := child.Command(ctx, b.Timeout, b.Path, append([]string{"-test.run=^$", "-test.v=test2json", "-test.benchmem"}, flags...)...)
-	t := newTranscript(cmd.Extend)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = b.Dir, t, t
-	if b.OneThread {
-		cmd.Env = append(cmd.Environ(), "GOMAXPROCS=1")
-	}
-	err := cmd.Run()
-	t.flush()
+// command runs the binary as go test does.
+func (b Binary) command(ctx context.Context, flags ...string) *child.Cmd {
+	cmd := child.Command(ctx, b.Timeout, b.Path, slices.Concat([]string{"-test.paniconexit0", "-test.run=^$", "-test.benchmem"}, flags, b.Flags)...)
+	cmd.Dir = b.Dir
+	cmd.Env = append(cmd.Environ(), b.Env...)
+	return cmd
+}
+
+// ended says why a process did not end well.
+func (b Binary) ended(err error) error {
 	switch {
 	case errors.Is(err, child.ErrTimeout):
-		return t, fmt.Errorf("gave no result within %v; if it is only slow, allow it longer", b.Timeout)
+		return fmt.Errorf("gave no result within %v; if it is only slow, allow it longer", b.Timeout)
 	case err != nil:
-		return t, fmt.Errorf("failed (%w)", err)
+		return fmt.Errorf("failed (%w)", err)
 	}
-	return t, nil
+	return nil
+}
+
+// survey runs one iteration of some benchmarks. Only the verbose mode names each, and says why one is skipped.
+func (b Binary) survey(ctx context.Context, pattern string, skip []string) (*transcript, error) {
+	b.Flags = slices.DeleteFunc(slices.Clone(b.Flags), func(flag string) bool {
+		users, ok := strings.CutPrefix(flag, "-test.skip=")
+		if ok {
+			skip = append(slices.Clip(skip), users)
+		}
+		return ok
+	})
+	cmd := b.command(ctx, "-test.v=test2json", "-test.benchtime=1x", "-test.bench="+pattern, "-test.skip="+strings.Join(skip, "|"))
+	t := newTranscript(cmd.Extend)
+	cmd.Stdout, cmd.Stderr = t, t
+	err := cmd.Run()
+	t.flush()
+	return t, b.ended(err)
 }
 
 func (s *section) failure(exit error) *Failure {
@@ -66,38 +83,61 @@ func (s *section) failure(exit error) *Failure {
 
 func (s *section) timed() bool { return s.sample != nil && s.sample.Metrics[results.TimeUnit] > 0 }
 
-// A Turn is the result of one process, and the time that the whole process took.
-type Turn struct {
+// A Result is that of one process.
+type Result struct {
 	results.Sample
-	Wall time.Duration
+	Reported  time.Duration // on the benchmark's timer, with any stops
+	Wall, Ran time.Duration // of the whole process, with and without the stops
+	CPU       time.Duration
 }
 
 // Timed returns the time for which the benchmark's timer ran.
-func (t Turn) Timed() time.Duration {
-	return time.Duration(min(1e18, t.Metrics[results.TimeUnit]*float64(t.Iters)))
+func (r Result) Timed() time.Duration {
+	return time.Duration(min(1e18, r.Metrics[results.TimeUnit]*float64(r.Iters)))
+}
+
+// A process runs n iterations of one benchmark. It is not verbose, since a benchmark can ask for that and act on it.
+type process struct {
+	*child.Cmd
+	binary Binary
+	output plainOutput
+}
+
+func (b Binary) process(ctx context.Context, name string, n int, flags ...string) *process {
+	p := &process{binary: b, output: plainOutput{section: section{name: name}, n: n}}
+	p.Cmd = b.command(ctx, append([]string{"-test.bench=" + exactly(name), fmt.Sprintf("-test.benchtime=%dx", n)}, flags...)...)
+	p.Stdout, p.Stderr = &p.output, &p.output
+	return p
+}
+
+// result takes how the process ended, and how long it lived.
+func (p *process) result(exit error, wall time.Duration) (Result, error) {
+	s := &p.output.section
+	if s.keep(p.output.partial); !s.timed() || exit != nil {
+		if exit == nil && s.sample == nil {
+			s.status = "SKIP" // which is silent in this mode
+		}
+		return Result{}, s.failure(p.binary.ended(exit))
+	}
+	r := Result{Sample: *s.sample, Wall: wall, Ran: wall, CPU: p.ProcessState.UserTime() + p.ProcessState.SystemTime()}
+	r.Reported = r.Timed()
+	return r, nil
 }
 
 // Run runs n iterations of one benchmark in a fresh process. Unless ctx is done, an error is a *Failure.
-func (b Binary) Run(ctx context.Context, name string, n int, flags ...string) (Turn, error) {
-	start := child.Awake()
-	t, exit := b.run(ctx, append([]string{"-test.bench=" + exactly(name), fmt.Sprintf("-test.benchtime=%dx", n)}, flags...)...)
-	s := t.byName[name]
-	switch {
-	case ctx.Err() != nil:
-		return Turn{}, ctx.Err()
-	case s == nil:
-		s = t.last()
-	case s.timed() && exit == nil:
-		return Turn{*s.sample, child.Awake() - start}, nil
+func (b Binary) Run(ctx context.Context, name string, n int, flags ...string) (Result, error) {
+	p, start := b.process(ctx, name, n, flags...), child.Awake()
+	exit := p.Run()
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
 	}
-	f := s.failure(exit)
-	f.Name = name
-	return Turn{}, f
+	return p.result(exit, child.Awake()-start)
 }
 
 // Contents are what one iteration of each benchmark showed.
 type Contents struct {
 	Names    []string // of those that gave a time
+	Once     map[string]results.Sample
 	Failures []*Failure
 	Facts    []results.Fact
 }
@@ -108,14 +148,14 @@ func (b Binary) List(ctx context.Context, pattern string) (Contents, error) {
 	var crashed []*Failure
 	skip := []string{"^$"}
 	for {
-		t, exit := b.run(ctx, "-test.bench="+pattern, "-test.benchtime=1x", "-test.skip="+strings.Join(skip, "|"))
+		t, exit := b.survey(ctx, pattern, skip)
 		if ctx.Err() != nil {
 			return Contents{}, ctx.Err()
 		}
 		c := t.contents()
 		c.Failures = append(c.Failures, crashed...)
 		if exit == nil || t.ended && len(c.Failures) > len(crashed) {
-			return c, nil
+			return b.retryQuietly(ctx, c), nil
 		}
 		last := t.last()
 		f := &Failure{Name: last.name, Reason: exit.Error(), Output: last.output()}
@@ -131,8 +171,23 @@ func (b Binary) List(ctx context.Context, pattern string) (Contents, error) {
 	}
 }
 
+// retryQuietly gives a benchmark that failed or skipped itself a second try, in case it did so only for testing.Verbose.
+func (b Binary) retryQuietly(ctx context.Context, c Contents) Contents {
+	c.Failures = slices.DeleteFunc(c.Failures, func(f *Failure) bool {
+		if f.Name == "" || strings.Contains(f.Reason, "no result within") {
+			return false
+		}
+		r, err := b.Run(ctx, f.Name, 1)
+		if err == nil {
+			c.Names, c.Once[f.Name] = append(c.Names, f.Name), r.Sample
+		}
+		return err == nil
+	})
+	return c
+}
+
 func (t *transcript) contents() Contents {
-	c := Contents{Facts: t.facts}
+	c := Contents{Facts: t.facts, Once: map[string]results.Sample{}}
 	for i, s := range t.sections {
 		// Package testing also fails the parents of a failure.
 		inherited := func() bool {
@@ -140,7 +195,7 @@ func (t *transcript) contents() Contents {
 		}
 		switch {
 		case s.timed() && s.status == "":
-			c.Names = append(c.Names, s.name)
+			c.Names, c.Once[s.name] = append(c.Names, s.name), *s.sample
 		case s.sample != nil || s.status != "" && !inherited():
 			c.Failures = append(c.Failures, s.failure(nil))
 		}
