@@ -57,7 +57,7 @@ func Measure(subjects []Subject, wanted int, wait time.Duration) []Reading {
 	}
 	readings := make([]Reading, len(all))
 	for i, s := range all {
-		readings[i] = s.reading()
+		readings[i] = s.reading(in)
 	}
 	return readings
 }
@@ -74,7 +74,7 @@ func (s *series) visit(in *instrument, subject Subject) probe {
 	}
 	p := in.probe()
 	for timed := 0; timed < timedSlices; timed++ {
-		if p = s.slice(in, p, s.size); s.all.count == 0 {
+		if p = s.slice(in, p); s.all.count == 0 {
 			timed = -1 // the slice grew, which voids the earlier ones
 		}
 	}
@@ -91,8 +91,9 @@ const patience = 4 * time.Millisecond
 // and one is often free while another is not.
 type waiter struct{ since time.Time }
 
-func (w *waiter) note(p probe) {
-	if now := time.Now(); p.free() || w.since.IsZero() {
+// note reports whether it moved the thread.
+func (w *waiter) note(p probe) bool {
+	if now := time.Now(); p.free || w.since.IsZero() {
 		w.since = now
 	} else if now.Sub(w.since) > patience {
 		if all := affinity.Allowed(); len(all) > 1 {
@@ -100,5 +101,7 @@ func (w *waiter) note(p probe) {
 			affinity.Set(all...)
 		}
 		w.since = time.Now()
+		return true
 	}
+	return false
 }

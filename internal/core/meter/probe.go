@@ -6,15 +6,13 @@
 //
 //	probe | slice of about 20 µs | probe | slice | probe | …
 //
-// A probe runs two loops. A chain of multiplications takes three cycles for each, whatever the
-// other thread does, so its time gives the clock's speed. A loop of NOPs runs as fast as the core
-// is wide, unless the core is shared. On Zen 3 a loop of stores follows, since stores can be slow
-// there while NOPs are not. A slice is clean if the probes on both sides of it saw a free core and the
-// same speed. The result is the median of the clean slices.
+// In a probe, a chain of multiplications takes the same cycles whatever the other thread does, so its
+// time gives the clock's speed. A loop of NOPs runs as fast as the core is wide, unless the core is
+// shared. A slice is clean if the probes on both sides of it saw a free core and the same speed.
+// The result is the median of the clean slices.
 package meter
 
 import (
-	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -23,41 +21,39 @@ import (
 )
 
 const (
-	latencyTurns, cyclesPerTurn     = 150, 16 * 3
-	widthTurns, instructionsPerTurn = 500, 96 + 1 // the count fuses with its branch
-	storeTurns, storesPerTurn       = 600, 8
+	shortTurns, longTurns, linksPerTurn = 16, 216, 16
+	widthTurns, instructionsPerTurn     = 500, 96 + 1 // the count fuses with its branch
+	storeTurns, storesPerTurn           = 600, 8
+	branchTurns                         = 4000
 
-	// A probe's level is that of a free core from leastFree to mostFree times the core's known level.
-	leastFree, mostFree = 0.97, 1.08
-	// Below leastShared times that level, the probe was interrupted or emulated.
-	leastShared = 0.3
-	// A free core's stores take at most this many times their known cycles.
-	slowestFreeStores = 1.08
+	// No core's level lies outside these, shared or not. An emulator drops the NOPs, or interprets them.
+	lowestLevel, highestLevel = 1, 24
 	// The probes around a clean slice agree on the clock's speed within this share.
 	clockTolerance = 0.01
 )
 
 // A probe is the state of the core at one moment.
 type probe struct {
-	ticksPerCycle float64
-	level         float64 // instructions a cycle, as a share of a free core's
-	storeCost     float64 // as a multiple of a free core's; 0 if stores were not timed
-}
+	ticksPerCycle      float64
+	overhead           float64 // the ticks that a timing adds
+	chain, chainCycles float64 // the ticks and the cycles of the long chain
+	// The instructions, stores and taken branches of one cycle. The last two are 0 if they were not timed.
+	level, stores, branches float64
 
-func (p probe) free() bool {
-	return leastFree <= p.level && p.level <= mostFree && p.storeCost <= slowestFreeStores
+	efficiency bool    // it ran on a hybrid CPU's efficiency core
+	free       bool    // as the gate judged it
+	top        float64 // the gate's, at that moment
 }
-
-// sound is false if the probe was interrupted, or ran on an emulator or an efficiency core.
-func (p probe) sound() bool { return leastShared <= p.level && p.level <= mostFree }
 
 // An instrument is the time-stamp counter and the probe, calibrated for this CPU.
 type instrument struct {
-	freeLevel    float64
-	storeCycles  float64
-	overhead     int64 // ticks between two readings with nothing between them
+	model        model
 	nanosPerTick float64
 	unavailable  string
+
+	mu      sync.Mutex
+	gate    gate
+	latency map[bool]float64 // of a multiplication, by whether the core is an efficiency core
 }
 
 var calibrated = sync.OnceValue(calibrate)
@@ -70,15 +66,10 @@ func calibrate() *instrument {
 		return &instrument{unavailable: "FENCEBENCH_CYCLES=0 turns them off"}
 	}
 	m := thisModel()
-	in := &instrument{freeLevel: m.freeLevel(), storeCycles: m.storeCycles()}
-	if in.freeLevel == 0 {
-		in.unavailable = fmt.Sprintf("the width of this core (family %d model %d) is not known", m.family, m.number)
-		return in
-	}
+	in := &instrument{model: m, gate: newGate(m), latency: map[bool]float64{}}
 	startTicks, start := readBothClocks()
-	in.overhead = int64(typical(1000, func() float64 { before := ticks(); return float64(ticks() - before) }))
-	if !(probe{level: typical(200, func() float64 { return in.probe().level })}).sound() {
-		in.unavailable = "this core does not behave as its model should, so it may be emulated or an efficiency core"
+	if level := medianOf(200, func() float64 { return in.probe().level }); !(lowestLevel < level && level < highestLevel) {
+		in.unavailable = "this CPU does not behave as a real core does, so it is probably emulated"
 	}
 	endTicks, end := readBothClocks()
 	in.nanosPerTick = float64(end.Sub(start)) / float64(endTicks-startTicks)
@@ -88,20 +79,56 @@ func calibrate() *instrument {
 // Unavailable says why cycles cannot be counted here, or returns "" if they can.
 func Unavailable() string { return calibrated().unavailable }
 
-func (in *instrument) probe() probe {
+// timed returns the ticks that a loop takes, with the overhead of timing it.
+func timed(loop func(turns int), turns int) float64 {
 	start := ticks()
-	latencyLoop(latencyTurns)
-	middle := ticks()
-	widthLoop(widthTurns)
-	end := ticks()
-	ticksPerCycle := float64(middle-start-in.overhead) / (latencyTurns * cyclesPerTurn)
-	cycles := float64(end-middle-in.overhead) / ticksPerCycle
-	p := probe{ticksPerCycle: ticksPerCycle, level: widthTurns * instructionsPerTurn / cycles / in.freeLevel}
-	if in.storeCycles > 0 {
-		storeLoop(storeTurns)
-		p.storeCost = float64(ticks()-end-in.overhead) / ticksPerCycle / (storeTurns * storesPerTurn * in.storeCycles)
+	loop(turns)
+	return float64(ticks() - start)
+}
+
+// multiplyLatency is 3 cycles on every big core, and more on efficiency cores. An addition takes 1 on all.
+// A neighbour can only slow the additions, and so lower the ratio.
+func multiplyLatency() float64 {
+	return max(3, math.Round(medianOf(15, func() float64 { return timed(multiplyLoop, 4*longTurns) / timed(addLoop, 4*longTurns) })))
+}
+
+func (in *instrument) probe() probe {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	p := probe{efficiency: in.model.onEfficiencyCore()}
+	if in.latency[p.efficiency] == 0 {
+		in.latency[p.efficiency] = multiplyLatency()
 	}
+	// The overhead cancels between two chains. Measured once and subtracted, it would be wrong whenever
+	// the clock or the neighbour had changed since, and every figure of the process with it.
+	turn := linksPerTurn * in.latency[p.efficiency]
+	short, long := timed(multiplyLoop, shortTurns), timed(multiplyLoop, longTurns)
+	p.ticksPerCycle = (long - short) / ((longTurns - shortTurns) * turn)
+	p.chain, p.chainCycles = long, longTurns*turn
+	p.overhead = short - p.ticksPerCycle*shortTurns*turn
+	perCycle := func(loop func(int), turns, each int) float64 {
+		return float64(turns*each) * p.ticksPerCycle / (timed(loop, turns) - p.overhead)
+	}
+	p.level = perCycle(widthLoop, widthTurns, instructionsPerTurn)
+	if in.gate.known == 0 || in.gate.known == zen3Level {
+		p.stores = perCycle(storeLoop, storeTurns, storesPerTurn)
+	}
+	if in.gate.known == 0 {
+		p.branches = perCycle(branchLoop, branchTurns, 1)
+	}
+	p.free = in.gate.judge(p)
+	p.top = in.gate.top
 	return p
+}
+
+// doubt says why the core was seldom found free.
+func (in *instrument) doubt() string {
+	if in.model.onEfficiencyCore() {
+		return "the thread ran on an efficiency core; confine the process to performance cores, for example with taskset"
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.gate.doubt()
 }
 
 // readBothClocks reads the counter at a moment when the system's clock moves, since that clock may be coarse.
@@ -121,19 +148,12 @@ func readBothClocks() (counter int64, clock time.Time) {
 	return counter, clock
 }
 
-// typical returns the mean of the lowest nine tenths of n samples. That leaves out interruptions.
-// A median would be up to a step off, and some counters move in steps of tens of ticks.
-func typical(n int, sample func() float64) float64 {
+func medianOf(n int, sample func() float64) float64 {
 	values := make([]float64, n)
 	for i := range values {
 		values[i] = sample()
 	}
-	slices.Sort(values)
-	kept, sum := values[:n*9/10], 0.0
-	for _, v := range kept {
-		sum += v
-	}
-	return sum / float64(len(kept))
+	return median(values)
 }
 
 // median reorders the values.

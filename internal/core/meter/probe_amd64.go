@@ -4,8 +4,10 @@ package meter
 
 const withoutProbe = ""
 
-func latencyLoop(turns int)
+func multiplyLoop(turns int)
+func addLoop(turns int)
+func branchLoop(turns int)
 func widthLoop(turns int)
 func storeLoop(turns int)
 func ticks() int64
-func cpuid(leaf uint32) (eax, ebx uint32)
+func cpuid(leaf uint32) (eax, ebx, ecx, edx uint32)

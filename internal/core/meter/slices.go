@@ -30,7 +30,8 @@ type Reading struct {
 	Cycles, Nanos float64
 	// Shared is set if too few slices were clean, so that the figures come from all of them.
 	Shared bool
-	Ops    int // performed in all, timed or not
+	Why    string // the reason why there are no exact cycles, with its remedy
+	Ops    int    // performed in all, timed or not
 }
 
 // Unit returns the unit of Cycles. There are two, so that benchstat never pools exact figures with shared ones.
@@ -45,6 +46,7 @@ func (r Reading) Unit() string {
 type tally struct {
 	cycles, nanos []float64
 	count         int
+	sum           float64 // of the cycles in all of them, the earlier ones too
 }
 
 func (t *tally) add(cycles, nanos float64) {
@@ -53,10 +55,10 @@ func (t *tally) add(cycles, nanos float64) {
 	} else {
 		t.cycles[t.count%keptSlices], t.nanos[t.count%keptSlices] = cycles, nanos
 	}
-	t.count++
+	t.count, t.sum = t.count+1, t.sum+cycles
 }
 
-func (t *tally) reset() { *t = tally{t.cycles[:0], t.nanos[:0], 0} }
+func (t *tally) reset() { *t = tally{cycles: t.cycles[:0], nanos: t.nanos[:0]} }
 
 // A series is the slices of one step.
 type series struct {
@@ -64,51 +66,53 @@ type series struct {
 	size       int // operations in a slice
 	clean, all tally
 	ops        int
-	spent      float64 // nanoseconds in step
+	level      float64 // the lowest beside a clean slice
 	shortest   float64 // nanoseconds of the shortest slice of this size
+
+	latest, nanosPerCycle float64 // the nanoseconds of the latest slice, and of its cycles
 }
 
 // newSeries reserves room for so many slices, so that measuring them allocates nothing.
 func newSeries(step func(n int), room int) *series {
 	reserved := func() tally { return tally{cycles: make([]float64, 0, room), nanos: make([]float64, 0, room)} }
-	return &series{step: step, size: 1, clean: reserved(), all: reserved(), shortest: math.Inf(1)}
+	return &series{step: step, size: 1, clean: reserved(), all: reserved(), level: math.Inf(1), shortest: math.Inf(1)}
 }
 
-// slice times n operations after the probe before, and returns the probe that follows them.
-func (s *series) slice(in *instrument, before probe, n int) probe {
-	start := ticks()
-	s.step(n)
-	took := float64(max(1, ticks()-start-in.overhead))
+// slice times one slice after the probe before, and returns the probe that follows it.
+func (s *series) slice(in *instrument, before probe) probe {
+	took := timed(s.step, s.size)
 	after := in.probe()
-	s.record(before, after, n, took, took*in.nanosPerTick)
+	s.record(before, after, took, in.nanosPerTick)
 	return after
 }
 
-func (s *series) record(before, after probe, n int, ticks, nanos float64) {
-	s.ops, s.spent = s.ops+n, s.spent+nanos
-	if n < s.size {
-		return // the remainder of a count
+func (s *series) record(before, after probe, ticks, nanosPerTick float64) {
+	s.ops += s.size
+	// An interrupted probe has any overhead, even one below zero.
+	ticks = max(1, ticks-max(0, min(before.overhead, after.overhead)))
+	nanos, n := ticks*nanosPerTick, float64(s.size)
+	steady := near(before.ticksPerCycle, after.ticksPerCycle, clockTolerance)
+	ticksPerCycle := (before.ticksPerCycle + after.ticksPerCycle) / 2
+	if !steady { // an interruption can only make a chain slower
+		ticksPerCycle = min(before.chain/before.chainCycles, after.chain/after.chainCycles)
 	}
+	s.latest, s.nanosPerCycle = nanos, ticksPerCycle*nanosPerTick
 	if nanos < float64(shortestSlice) && s.size < mostOps {
 		s.size, s.shortest = 2*s.size, math.Inf(1)
 		s.clean.reset()
 		s.all.reset()
 		return
 	}
-	if s.all.count > 0 && !after.sound() && !before.sound() {
-		return // the thread is on an efficiency core, whose cycles are not the same
-	}
 	s.shortest = min(s.shortest, nanos)
-	// An interruption can only make a probe slower.
-	ticksPerCycle := min(before.ticksPerCycle, after.ticksPerCycle)
-	steady := math.Abs(before.ticksPerCycle-after.ticksPerCycle) <= clockTolerance*ticksPerCycle
-	if steady {
-		ticksPerCycle = (before.ticksPerCycle + after.ticksPerCycle) / 2
+	cycles := ticks / ticksPerCycle
+	s.all.add(cycles/n, nanos/n)
+	if s.level < leastOfTop*after.top { // the core has turned out to be wider than it seemed
+		s.clean.reset()
+		s.level = math.Inf(1)
 	}
-	cycles := ticks / ticksPerCycle / float64(n)
-	s.all.add(cycles, nanos/float64(n))
-	if steady && before.free() && after.free() && nanos <= float64(LongestSlice) {
-		s.clean.add(cycles, nanos/float64(n))
+	if steady && before.free && after.free && nanos <= float64(LongestSlice) {
+		s.clean.add(cycles/n, nanos/n)
+		s.level = min(s.level, after.level)
 	}
 }
 
@@ -121,10 +125,12 @@ func (s *series) settled(wanted int) bool {
 }
 
 // reading needs at least one slice of full size.
-func (s *series) reading() Reading {
-	t, shared := s.clean, s.clean.count < fewestClean
-	if shared {
-		t = s.all
+func (s *series) reading(in *instrument) Reading {
+	t, why := s.clean, ""
+	if s.tooLong() {
+		t, why = s.all, "one operation takes over "+LongestSlice.String()+", too long to tell that the core stayed free"
+	} else if s.clean.count < fewestClean {
+		t, why = s.all, in.doubt()
 	}
-	return Reading{median(slices.Clone(t.cycles)), median(slices.Clone(t.nanos)), shared, s.ops}
+	return Reading{median(slices.Clone(t.cycles)), median(slices.Clone(t.nanos)), why != "", why, s.ops}
 }
