@@ -36,6 +36,7 @@ func TestCompareScripts(t *testing.T) {
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
 			return nil
 		},
+		Condition: func(string) (bool, error) { return os.Getuid() == 0, nil }, // [root]
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "await": await,
 			// "block TEXT FILE" saves the doc's first block of code that holds the text.

@@ -11,13 +11,13 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/imports"
 
 	"github.com/fencebench/fencebench/internal/check/instrument"
 	"github.com/fencebench/fencebench/internal/check/wire"
@@ -283,5 +283,8 @@ func mendImports(path string, text []byte) ([]byte, error) {
 	if err := format.Node(&out, fset, file); err != nil {
 		return nil, err
 	}
-	return imports.Process(path, out.Bytes(), &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
+	// By custom, the standard library's imports are a group of their own.
+	return amongStandard.ReplaceAll(out.Bytes(), []byte("import (\n$1$3\n$2)")), nil
 }
+
+var amongStandard = regexp.MustCompile(strings.ReplaceAll(`import \(\n(STD*)(\t(?:\w+ )?"`+wire.Varhandle+`"\n)(STD+)\)`, "STD", `(?:\t(?:\w+ )?"[^".]+"\n)`))

@@ -16,6 +16,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/fencebench/fencebench/internal/measure/child"
@@ -25,6 +26,8 @@ var (
 	dir       = flag.String("dir", "build/trials", "keep the programs and the log in this `directory`")
 	count     = flag.Int("trials", 20, "trials for each cell of the table")
 	stopAfter = flag.Duration("for", 24*time.Hour, "start no trial after this long")
+	only      = flag.String("only", "", "take only the loops that match this `regexp`")
+	alone     = flag.String("alone", "SetUp|Pause|Ten", "leave benchstat out for the loops that match this `regexp`")
 	benchtime = flag.Duration("benchtime", time.Second, "the length of each of benchstat's 10 samples a side")
 )
 
@@ -42,8 +45,13 @@ var (
 		{"None: false alarms at 1%", 0, 1, plain},
 		{"5% slower: caught at 3%", 5, 3, plain},
 		{"1% slower, with cycles: called slower", 1, 0, []string{"ThroughputCycles", "LatencyCycles"}},
+		{"2× slower: caught at 30%", 100, 30, []string{"SetUp", "Pause", "PauseCycles"}},
+		{"None: not passed at 5%", 0, 5, []string{harmless}},
 	}
 )
+
+// harmless is the benchmark for which being undecided is an alarm too.
+const harmless = "Ten"
 
 // A cell is one change in one benchmark.
 type cell struct {
@@ -90,7 +98,7 @@ func run() error {
 		for _, p := range plants {
 			for _, benchmark := range p.benchmarks {
 				c := cell{p.percent, benchmark}
-				if len(done[c]) > round || child.Awake()-start >= *stopAfter {
+				if !matches(*only, benchmark) || len(done[c]) > round || child.Awake()-start >= *stopAfter {
 					continue
 				}
 				t, err := try(p, c)
@@ -124,9 +132,14 @@ func readLog(path string) (map[cell][]trial, error) {
 	return done, nil
 }
 
+func matches(pattern, name string) bool { return regexp.MustCompile(pattern).MatchString(name) }
+
 func try(p plant, c cell) (trial, error) {
 	t := trial{c, map[string]outcome{}}
 	for _, i := range rand.Perm(len(tools)) {
+		if i > 0 && matches(*alone, c.Benchmark) {
+			continue
+		}
 		start := child.Awake()
 		alarm, ratio, err := tools[i].judge(p, c.Benchmark)
 		if err != nil {

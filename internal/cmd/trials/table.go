@@ -15,7 +15,8 @@ func table(done map[cell][]trial) string {
 		title := p.title
 		for _, benchmark := range p.benchmarks {
 			for _, tool := range tools {
-				if trials := done[cell{p.percent, benchmark}]; trials != nil {
+				trials := slices.DeleteFunc(slices.Clone(done[cell{p.percent, benchmark}]), func(t trial) bool { return t.Tools[tool.name].Seconds == 0 })
+				if len(trials) > 0 {
 					t.Add(slices.Concat([]string{title, benchmark, tool.name}, figures(trials, tool.name))...)
 					title = ""
 				}

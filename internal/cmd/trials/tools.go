@@ -49,7 +49,7 @@ func build() error {
 	return nil
 }
 
-// fencebench's alarm is its exit status. Without a limit, it is the verdict.
+// fencebench's alarm is a benchmark over the limit. Without a limit, it is the verdict.
 func fencebench(p plant, benchmark string) (alarm bool, ratio float64, err error) {
 	args := []string{"compare", "--format=json", "--bench=^Benchmark" + benchmark + "$", program("before"), p.binary()}
 	if p.limit > 0 {
@@ -61,16 +61,23 @@ func fencebench(p plant, benchmark string) (alarm bool, ratio float64, err error
 		return false, 0, errors.Join(fmt.Errorf("compare gave no comparison:\n%s", out), exit, err)
 	}
 	c := r.Comparisons[0]
-	return exit != nil || p.limit == 0 && c.Verdict == compare.Slower, c.Ratio.Value, nil
+	return len(r.Regressions()) > 0 || benchmark == harmless && exit != nil || p.limit == 0 && c.Verdict == compare.Slower, c.Ratio.Value, nil
 }
 
-// benchstat takes ten samples of before and then ten of after, as go test -count 10 does.
+// benchstat takes ten samples of each side, interleaved as its docs advise.
 func benchstat(p plant, benchmark string) (alarm bool, ratio float64, err error) {
+	var samples [2][]byte
+	for i := range 2 * 10 {
+		binary := []string{program("before"), p.binary()}[i%2]
+		out, err := exec.Command(binary, "-test.run=^$", "-test.bench=^Benchmark"+benchmark+"$", "-test.benchtime="+benchtime.String()).Output()
+		if samples[i%2] = append(samples[i%2], out...); err != nil {
+			return false, 0, err
+		}
+	}
 	args := []string{"-format=csv"}
-	for side, binary := range []string{program("before"), p.binary()} {
-		out, err := exec.Command(binary, "-test.run=^$", "-test.bench=^Benchmark"+benchmark+"$", "-test.count=10", "-test.benchtime="+benchtime.String()).Output()
+	for side, text := range samples {
 		args = append(args, filepath.Join(*dir, string(compare.Sides[side])+".txt"))
-		if err := errors.Join(err, os.WriteFile(args[side+1], out, 0o666)); err != nil {
+		if err := os.WriteFile(args[side+1], text, 0o666); err != nil {
 			return false, 0, err
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // ErrTimeout is what Wait returns for a process that used up its time.
 var ErrTimeout = errors.New("timed out")
 
-// AnyCPU leaves it to the system where [Cmd.Resume] wakes a process.
+// AnyCPU leaves it to the system where [Swap] wakes a process.
 const AnyCPU = -1
 
 // Interruptible returns a context that a request to end this program cancels. Children are in

@@ -4,11 +4,8 @@ package child
 
 import "time"
 
-// CanPause is whether Pause and Resume do anything.
+// CanPause is whether [Swap] does anything.
 const CanPause = false
 
-// Pause does nothing here.
-func (c *Cmd) Pause() {}
-
-// Resume does nothing here.
-func (c *Cmd) Resume(int) time.Time { return time.Now() }
+// Swap does nothing here.
+func Swap(_, _ *Cmd, _ int) time.Time { return time.Now() }

@@ -185,7 +185,9 @@ func (s *Session) visit(ctx context.Context, b *benchmark) {
 			s.note(b.job, b.name.Benchmark, 1, errs[1])
 		}
 		p := b.pairs()
-		b.done = b.done || b.failed || p.Decided(len(s.all), s.Report.FailAbove)
+		// Once a gate is content, a verdict is worth only a little more time.
+		hurried := !s.Deadline.IsZero() || b.spent > s.Time/4
+		b.done = b.done || b.failed || p.Decided(len(s.all), s.Report.FailAbove) || hurried && p.RulesOut(len(s.all), s.Report.FailAbove)
 		if !s.Deadline.IsZero() && len(b.short) >= firstLook && p.AtLook() {
 			return
 		}

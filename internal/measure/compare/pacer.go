@@ -37,6 +37,7 @@ type pacer struct {
 	n             float64       // the next count, until it is warm
 	fast, slow    float64       // nanoseconds for an iteration, on the two sides
 	start         time.Duration // of a process, with its set-up
+	startCPU      [2]time.Duration
 	timedSetUp    time.Duration // the part of that on the timer, if it matters
 	two           compare.Pair  // the metrics at two iterations
 	ownClock      bool          // it reports figures of its own, which a stop would spoil
@@ -103,7 +104,7 @@ func (p *pacer) learn(pair [2]testbin.Result) bool {
 		p.learnStart(pair)
 	}
 	var costs [2]float64
-	suits, shown := !p.ownClock, false
+	suits, shown := true, false
 	p.wide = false
 	for side, r := range pair {
 		timed, stopped := r.Timed(), r.Ran-r.Timed()-p.start
@@ -111,7 +112,8 @@ func (p *pacer) learn(pair [2]testbin.Result) bool {
 		work := max(1, timed-p.timedSetUp, stopped/10)
 		costs[side], shown = float64(work)/n, shown || work >= max(p.length()/5, p.timedSetUp/2)
 		// Taking the stops out of a time is right only if the timer ran throughout, and the benchmark did not wait.
-		suits = suits && (timed < shortestLength/2 || stopped < timed && r.CPU > timed*7/10) && r.Reported <= r.Wall
+		p.ownClock = p.ownClock || r.Reported > r.Wall
+		suits = suits && !p.ownClock && (!p.warm && !shown || stopped < timed && r.CPU-p.startCPU[side] > (timed-p.timedSetUp)*7/10)
 		p.wide = p.wide || r.CPU > r.Ran*13/10
 	}
 	keep := p.warm && (suits || !p.inTurns)
@@ -138,6 +140,9 @@ func (p *pacer) learnStart(pair [2]testbin.Result) {
 	timed := max(pair[0].Timed(), pair[1].Timed())
 	if !p.warm && timed > p.short/20 && timed < p.first*3/2 {
 		p.timedSetUp = timed
+	}
+	for side, r := range pair {
+		p.startCPU[side] = max(0, r.CPU-max(0, r.Timed()-p.timedSetUp))
 	}
 	p.start = max(0, pair[0].Ran-pair[0].Timed(), pair[1].Ran-pair[1].Timed()) + p.timedSetUp
 }

@@ -20,7 +20,7 @@ var (
 	inlineMarkup = strings.NewReplacer(
 		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, ">", `\>`,
 		"|", `\|`, "&", `\&`, "~", `\~`, "#", `\#`, "$", `\$`, "://", `\://`, "www.", `www\.`,
-		"@", "@\u2060") // a backslash would not keep GitHub from calling up a user of that name
+		"@", "@&#8288;") // an unseen joiner, since a backslash would not keep GitHub from calling up a user of that name
 	listMarker = regexp.MustCompile(`^(\d*)([-+.)](?:[- ]|$))`)
 	backticks  = regexp.MustCompile("`+")
 )

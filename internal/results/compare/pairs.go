@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -71,12 +72,15 @@ func Contradict(long, short []Pair) bool {
 	if len(long) == 0 {
 		return false
 	}
-	usual := math.Log(Pairs{Layouts: 1, All: short}.compareTime(1).Ratio.Value)
-	var gaps []float64
-	for _, pair := range long {
-		gaps = append(gaps, math.Log(Pairs{Layouts: 1, All: []Pair{pair}}.compareTime(1).Ratio.Value)-usual)
+	logRatios := func(pairs []Pair) (all []float64) {
+		for _, pair := range pairs {
+			all = append(all, math.Log(Pairs{Layouts: 1, All: []Pair{pair}}.compareTime(1).Ratio.Value))
+		}
+		return all
 	}
-	return slices.Min(gaps) > clearly || slices.Max(gaps) < -clearly
+	longs, shorts := logRatios(long), logRatios(short)
+	usual := cmp.Or(results.Median(shorts).Interval, &results.Interval{Low: slices.Min(shorts), High: slices.Max(shorts)})
+	return slices.Min(longs) > usual.High+clearly || slices.Max(longs) < usual.Low-clearly
 }
 
 // Excess returns by how much the ratio seems to be over any limit.
@@ -127,6 +131,15 @@ func metric(metrics map[string]float64, unit string) (float64, bool) {
 	return value, ok
 }
 
+// RulesOut reports whether there is a limit, and a gate needs no more pairs to pass the benchmark.
+func (p Pairs) RulesOut(benchmarks int, failAbove *float64) bool {
+	if failAbove == nil || p.Brief || !p.AtLook() {
+		return false
+	}
+	c := p.compareTime(benchmarks)
+	return c.Ratio.Interval != nil && c.Ratio.Interval.High <= limit(*failAbove, c.Unit)
+}
+
 // Decided reports whether measuring may stop, for one of so many benchmarks.
 // With a limit in percent, it must also be known on which side of that the benchmark lies.
 func (p Pairs) Decided(benchmarks int, failAbove *float64) bool {
@@ -134,7 +147,7 @@ func (p Pairs) Decided(benchmarks int, failAbove *float64) bool {
 		return false
 	}
 	c := p.compareTime(benchmarks)
-	if c.Ratio.Interval == nil {
+	if c.Verdict == Inconclusive {
 		return false
 	}
 	value, low, high, least := c.Ratio.Value, c.Ratio.Interval.Low, c.Ratio.Interval.High, resolutionOf(c.Unit).least
@@ -145,9 +158,6 @@ func (p Pairs) Decided(benchmarks int, failAbove *float64) bool {
 	const glaring = 1.5
 	if p.Brief && (low < glaring || p.Allocations == nil) {
 		return false
-	}
-	if c.Verdict == Inconclusive {
-		return failAbove != nil && high <= limit(*failAbove, c.Unit) // a gate asks no more
 	}
 	if c.Verdict == Same { // unless a small change is about to show
 		return failAbove != nil || math.Abs(value-1) <= least

@@ -60,7 +60,7 @@ func TestIntervalsHoldTogetherDespiteEarlyStops(t *testing.T) {
 }
 
 func TestTheLooksSpendNoMoreThanTheChanceOfAnError(t *testing.T) {
-	spent := Pairs{All: make([]Pair, 21)}.alpha(4)
+	spent := Pairs{All: make([]Pair, 21)}.alpha(4) // the last
 	for _, n := range looks {
 		spent += Pairs{All: make([]Pair, n)}.alpha(4)
 	}
@@ -138,7 +138,8 @@ func TestAllocationsAreComparedButFailNoGate(t *testing.T) {
 		before, after float64
 		want          Verdict
 	}{{0, 1, Slower}, {2, 3, Slower}, {1, 0, Faster}, {2, 2, Same}} {
-		all := Pairs{Layouts: 1, All: repeated(6, allocs(c.before), allocs(c.after))}.Compare(1)
+		pairs := repeated(6, allocs(c.before), allocs(c.after))
+		all := Pairs{Layouts: 1, All: pairs, Allocations: pairs}.Compare(1)
 		if len(all) != 2 || all[1].Verdict != c.want || (all[1].Ratio == nil) != (c.before == 0) {
 			t.Errorf("%+v: got %+v", c, all)
 		}

@@ -97,10 +97,11 @@ func (t *transcript) readFact(line string) bool {
 // A plainOutput reads what one benchmark prints when it is not verbose: its name, then anything of its own, then its figures.
 type plainOutput struct {
 	section
-	n       int
-	label   string    // the name, with its suffix
-	arrived time.Time // of the figures
-	partial []byte
+	n         int
+	nameLabel *regexp.Regexp
+	label     string    // the name, with its suffix
+	arrived   time.Time // of the figures
+	partial   []byte
 }
 
 func (o *plainOutput) Write(p []byte) (int, error) {
@@ -109,24 +110,20 @@ func (o *plainOutput) Write(p []byte) (int, error) {
 			continue
 		}
 		line := string(o.partial)
-		if o.partial = o.partial[:0]; o.sample == nil {
-			if m := nameLabel.FindStringSubmatch(line[max(0, strings.LastIndex(line, o.name)):]); m != nil {
-				if stem, _ := results.CutProcs(m[1]); stem == o.name || m[1] == o.name {
-					o.label = m[1]
-				}
-			}
+		if o.partial = o.partial[:0]; o.label == "" {
+			o.label = strings.TrimSpace(o.nameLabel.FindString(line))
 		}
 		at := strings.LastIndex(line, fmt.Sprintf("%8d\t", o.n))
 		if o.label != "" && at >= 0 && o.readSample(o.label+"\t"+line[at:]) {
 			o.arrived = time.Now()
-		} else if !factLine.MatchString(line) {
+		} else if strings.Contains(line, "--- FAIL: Benchmark") || line == "FAIL\n" {
+			o.status = "FAIL"
+		} else if !factLine.MatchString(line) && line != "PASS\n" {
 			o.keep([]byte(line))
 		}
 	}
 	return len(p), nil
 }
-
-var nameLabel = regexp.MustCompile(`^(\S+) *\t`)
 
 // readSample reads the section's result, even after output that left its line unfinished.
 func (s *section) readSample(line string) bool {

@@ -41,11 +41,9 @@ func RunPair(ctx context.Context, sides [2]*Binary, name string, n int, turns Tu
 	}
 	// A side that has ended keeps its turns, idle. So the other is stopped for the same share of its time
 	// throughout, and it hardly matters when exactly its timer ran.
-	for !takers[0].over() || !takers[1].over() {
-		for _, side := range order {
-			// The lengths vary, so that nothing periodic keeps meeting one side.
-			takers[side].turn(turns.Length*2/3+rand.N(turns.Length*2/3), cpu)
-		}
+	for now, next := takers[order[0]], takers[order[1]]; !now.over() || !next.over(); now, next = next, now {
+		now.takeOver(next, cpu)
+		time.Sleep(turns.Length*2/3 + rand.N(turns.Length*2/3)) // it varies, so that nothing periodic keeps meeting one side
 	}
 	for side, t := range takers {
 		pair[side], errs[side] = t.result()
@@ -73,28 +71,33 @@ func (t *taker) over() bool {
 	}
 }
 
-func (t *taker) turn(length time.Duration, cpu int) {
-	if t.over() {
-		time.Sleep(length)
+// alive returns the process if it has begun and not ended.
+func (t *taker) alive() *child.Cmd {
+	if t.turns == nil || t.over() {
+		return nil
+	}
+	return t.Cmd
+}
+
+// takeOver ends the other's turn, and begins t's.
+func (t *taker) takeOver(other *taker, cpu int) {
+	now := child.Swap(other.alive(), t.alive(), cpu)
+	if other.turns != nil {
+		other.turns[len(other.turns)-1].to = now
+	}
+	first := t.turns == nil
+	if t.turns = append(t.turns, span{now, now.Add(time.Hour)}); !first {
 		return
 	}
-	from := time.Now()
-	if t.turns != nil {
-		from = t.Resume(cpu)
-	} else if t.exit = t.Start(); t.exit != nil {
+	if t.exit = t.Start(); t.exit != nil {
 		close(t.ended)
 		return
-	} else {
-		go func() {
-			t.exit = t.Wait()
-			t.end = time.Now()
-			close(t.ended)
-		}()
 	}
-	time.Sleep(length)
-	if t.turns = append(t.turns, span{from, time.Now()}); !t.over() {
-		t.Pause()
-	}
+	go func() {
+		t.exit = t.Wait()
+		t.end = time.Now()
+		close(t.ended)
+	}()
 }
 
 // ran returns the time that the process had between two moments.
@@ -107,9 +110,6 @@ func (t *taker) ran(from, to time.Time) (sum time.Duration) {
 
 // result takes the stops out of the benchmark's time. Its timer ended just before it printed its figures.
 func (t *taker) result() (Result, error) {
-	if t.turns == nil {
-		return t.process.result(t.exit, 0)
-	}
 	start, end := t.turns[0].from, t.output.arrived
 	r, err := t.process.result(t.exit, t.end.Sub(start))
 	if err != nil {

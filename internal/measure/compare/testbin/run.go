@@ -105,6 +105,7 @@ type process struct {
 
 func (b Binary) process(ctx context.Context, name string, n int, flags ...string) *process {
 	p := &process{binary: b, output: plainOutput{section: section{name: name}, n: n}}
+	p.output.nameLabel = regexp.MustCompile(regexp.QuoteMeta(name) + `(-\d+)? *\t`)
 	p.Cmd = b.command(ctx, append([]string{"-test.bench=" + exactly(name), fmt.Sprintf("-test.benchtime=%dx", n)}, flags...)...)
 	p.Stdout, p.Stderr = &p.output, &p.output
 	return p
@@ -116,6 +117,8 @@ func (p *process) result(exit error, wall time.Duration) (Result, error) {
 	if s.keep(p.output.partial); !s.timed() || exit != nil {
 		if exit == nil && s.sample == nil {
 			s.status = "SKIP" // which is silent in this mode
+		} else if exit == nil {
+			s.status = "" // it only printed the word
 		}
 		return Result{}, s.failure(p.binary.ended(exit))
 	}

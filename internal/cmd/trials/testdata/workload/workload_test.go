@@ -4,6 +4,7 @@ package workload
 import (
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/fencebench/fencebench/cycles"
 )
@@ -63,6 +64,42 @@ func allocate(n int) {
 func BenchmarkThroughput(b *testing.B) { checksum(b.N) }
 func BenchmarkLatency(b *testing.B)    { chain(b.N) }
 func BenchmarkAllocating(b *testing.B) { allocate(b.N) }
+
+// BenchmarkSetUp works for 1.5 s before it resets its timer.
+func BenchmarkSetUp(b *testing.B) {
+	for start := time.Now(); time.Since(start) < 1500*time.Millisecond; {
+	}
+	b.ResetTimer()
+	chain(b.N)
+}
+
+var calls int
+
+// pausing has the same steady work in every version. What is planted comes all at once, after about 100 ms of that.
+func pausing(n int) {
+	const every = 200_000
+	for range n {
+		steps := 400
+		if calls++; calls%every == 0 {
+			steps += 4 * (work - 100) * every
+		}
+		x := sum | 1
+		for range steps {
+			x = x*x + 1
+		}
+		sum = x
+	}
+}
+
+func BenchmarkPause(b *testing.B)       { pausing(b.N) }
+func BenchmarkPauseCycles(b *testing.B) { cycles.Benchmark(b, pausing) }
+
+// BenchmarkTen is ten benchmarks, of all three kinds.
+func BenchmarkTen(b *testing.B) {
+	for i := range 10 {
+		b.Run(strconv.Itoa(i), func(b *testing.B) { []func(int){checksum, chain, allocate}[i%3](b.N) })
+	}
+}
 
 func BenchmarkThroughputCycles(b *testing.B) { cycles.Benchmark(b, checksum) }
 func BenchmarkLatencyCycles(b *testing.B)    { cycles.Benchmark(b, chain) }
