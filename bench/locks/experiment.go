@@ -39,7 +39,7 @@ func Experiment() lab.Experiment {
 			{Label: "Channel", Case: "Counter/by=channel", When: "You are handing work to another goroutine, or need to wait with select."},
 			{Label: "Shards", Case: "Counter/by=shards", When: "Many goroutines add all the time, and the total is seldom read."},
 		}},
-		Profile: counting("mutex", 1),
+		Profile: counting("mutex", 1), ProfileFences: 2,
 	}
 }
 

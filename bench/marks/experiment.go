@@ -56,8 +56,8 @@ func Experiment() lab.Experiment {
 				{Row: "link, Graal", Value: 6.321, Error: 0.464, Unit: "ns/op", Cases: []string{releaseCase, javaLayoutCase}},
 			},
 		},
-		Profile: volatileCase,
-		Litmus:  []string{"message-passing"},
+		Profile: volatileCase, ProfileFences: 4,
+		Litmus: []string{"message-passing"},
 	}
 }
 

@@ -52,8 +52,8 @@ func Experiment() lab.Experiment {
 				{After: "the index's store", Percent: 10.80},
 			},
 		},
-		Profile: caseName("lookaheadvolatile"),
-		Litmus:  []string{"message-passing"},
+		Profile: caseName("lookaheadvolatile"), ProfileFences: 2,
+		Litmus: []string{"message-passing"},
 	}
 }
 

@@ -56,9 +56,9 @@ func Experiment() lab.Experiment {
 				{After: "setVolatile, second run (953 samples)", Percent: 39.35},
 			},
 		},
-		Profile: ladderName("volatile", 0),
-		Litmus:  []string{"store-buffering"},
-		Traces:  traces(),
+		Profile: ladderName("volatile", 0), ProfileFences: 1,
+		Litmus: []string{"store-buffering"},
+		Traces: traces(),
 	}
 }
 

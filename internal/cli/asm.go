@@ -3,14 +3,11 @@ package cli
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,6 +18,7 @@ import (
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/x86"
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/measure/child"
 	"github.com/fencebench/fencebench/internal/measure/compare/testbin"
 	"github.com/fencebench/fencebench/internal/plaintext"
 	"github.com/fencebench/fencebench/internal/report/disassembly"
@@ -106,7 +104,7 @@ func writeWithWarnings[Model any](cmd *cobra.Command, format string, d document.
 	return nil
 }
 
-// checkContention profiles the work again on one CPU, if it has a fence that several may contend for.
+// checkContention profiles the work again on one CPU, if it has an instruction whose cache line several may contend for.
 func checkContention(analysis *perfasm.Analysis, onOneCPU func() (*perfasm.Analysis, error)) {
 	if !analysis.MayContend() {
 		return
@@ -119,7 +117,7 @@ func checkContention(analysis *perfasm.Analysis, onOneCPU func() (*perfasm.Analy
 }
 
 func analyseBenchmark(cmd *cobra.Command, path, pattern string, d time.Duration, opts perfasm.Options) (*perfasm.Analysis, error) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := child.Interruptible(cmd.Context())
 	defer stop()
 	code, err := disasm.Open(path)
 	if err != nil {
@@ -133,20 +131,30 @@ func analyseBenchmark(cmd *cobra.Command, path, pattern string, d time.Duration,
 		return nil, err
 	}
 	announceSampling(cmd, opts.Subject, d)
-	sample := func(d time.Duration, flags ...string) (*perfasm.Analysis, error) {
-		data, result, err := binary.Profile(ctx, opts.Subject, d, flags...)
+	traced := false // a trace can slow the work, so it is taken only for a benchmark that stops its timer
+	sample := func(d time.Duration, opts perfasm.Options, flags ...string) (*perfasm.Analysis, error) {
+		recording, err := binary.Profile(ctx, opts.Subject, d, traced, flags...)
 		if err != nil {
 			return nil, err
 		}
-		p, err := perfasm.ReadProfile(bytes.NewReader(data), "the profile of "+opts.Subject)
+		p, err := perfasm.ReadProfile(bytes.NewReader(recording.Profile), "the profile of "+opts.Subject)
 		if err != nil {
 			return nil, err
 		}
-		return perfasm.AnalyseBenchmark(code, p, result.Timed(), result.Iters, opts)
+		sorted := traced && perfasm.KeepTimed(p, bytes.NewReader(recording.Trace)) == nil
+		analysis, err := perfasm.AnalyseBenchmark(code, p, recording.Timed(), recording.Iters, opts)
+		if err == nil && sorted {
+			analysis.Untimed = 0
+		}
+		return analysis, err
 	}
-	analysis, err := sample(d)
+	analysis, err := sample(d, opts)
+	if traced = err == nil && analysis.Untimed > perfasm.MostUntimed; traced {
+		analysis, err = sample(d, opts)
+	}
 	if err == nil {
-		checkContention(analysis, func() (*perfasm.Analysis, error) { return sample(aloneTime, "-test.cpu=1") })
+		opts.Threshold = 0
+		checkContention(analysis, func() (*perfasm.Analysis, error) { return sample(aloneTime, opts, "-test.cpu=1") })
 	}
 	return analysis, err
 }
@@ -192,6 +200,7 @@ func (a *app) analyseCase(cmd *cobra.Command, pattern string, d time.Duration, o
 	if err == nil {
 		checkContention(analysis, func() (*perfasm.Analysis, error) {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+			opts.Threshold = 0
 			return evidence.ProfileCase(cmd.Context(), e, c, aloneTime, opts)
 		})
 	}

@@ -24,6 +24,8 @@ type Experiment struct {
 	Java    Listing
 	// Profile names the case whose hottest instructions the lesson shows.
 	Profile string
+	// ProfileFences is how many fences each of its threads runs in one operation, if that is what the lesson is about.
+	ProfileFences int
 	// Litmus names the litmus tests whose counts the lesson shows.
 	Litmus []string
 	Traces []Trace

@@ -9,19 +9,20 @@ import (
 	"time"
 
 	"github.com/fencebench/fencebench/internal/inspect/litmus"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm"
 	"github.com/fencebench/fencebench/internal/lab"
 	"github.com/fencebench/fencebench/internal/lab/lesson"
 	"github.com/fencebench/fencebench/internal/results"
 )
 
 // MaxTime is the longest that Collect takes.
-const MaxTime = 12 * time.Second
+const MaxTime = 45 * time.Second
 
 // What each kind of step takes if there is time enough. When there is not, all shrink alike.
 const (
-	profileTime = 2 * time.Second
-	litmusTime  = 800 * time.Millisecond
-	cellTime    = 4 * time.Millisecond // for one cell of one heat map
+	profileSamples = perfasm.EnoughSamples * 4 / 3 // some time goes on warming up, or to other programs
+	litmusTime     = 800 * time.Millisecond
+	cellTime       = 4 * time.Millisecond // for one cell of one heat map
 )
 
 // Quote starts a file with the code of each experiment.
@@ -62,7 +63,7 @@ func (f *File) Collect(ctx context.Context, experiments []lab.Experiment, run *r
 func (l *Lesson) steps(e lab.Experiment, run *results.Run) []step {
 	var steps []step
 	if e.Profile != "" {
-		steps = append(steps, step{l, "profile of " + e.Profile, profileTime, func(ctx context.Context, budget time.Duration) (err error) {
+		steps = append(steps, step{l, "profile of " + e.Profile, profileSamples * perfasm.SampleInterval(), func(ctx context.Context, budget time.Duration) (err error) {
 			l.Profile, err = profile(ctx, e, run, budget*7/8) // the rest is for warming up and reading the samples
 			return err
 		}})

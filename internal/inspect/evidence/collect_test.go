@@ -33,12 +33,12 @@ func TestStepsShareTheTime(t *testing.T) {
 		missing, begun int
 	}{
 		{steps: 2, least: 4 * time.Second, most: 4 * time.Second, begun: 2},
-		{steps: 10, overrun: 300 * time.Millisecond, least: 10 * time.Second, most: MaxTime, begun: 10},
-		{steps: 3, overrun: time.Hour, least: 10 * time.Second, most: MaxTime, begun: 1, missing: 3},
+		{steps: 10, overrun: 300 * time.Millisecond, least: 10 * time.Second, most: limit, begun: 10},
+		{steps: 3, overrun: time.Hour, least: 10 * time.Second, most: limit, begun: 1, missing: 3},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			l, start, last := &Lesson{Experiment: "toy"}, time.Now(), ""
-			perform(t.Context(), sleepers(l, c.steps, c.overrun), MaxTime, func(n, of int, what string) { last = fmt.Sprint(n, of, " ", what) })
+			perform(t.Context(), sleepers(l, c.steps, c.overrun), limit, func(n, of int, what string) { last = fmt.Sprint(n, of, " ", what) })
 			took := time.Since(start)
 			if took < c.least || took > c.most || last != fmt.Sprint(c.begun, c.steps, " nap") || strings.Count(fmt.Sprint(l.Missing), "time for evidence ran out") != c.missing {
 				t.Errorf("%+v took %v, got as far as %q, and lacks %q", c, took, last, l.Missing)
@@ -63,8 +63,10 @@ func TestWhatIsMissingSaysWhy(t *testing.T) {
 		{l, "first", time.Second, func(context.Context, time.Duration) error { return errors.New("it broke") }},
 		{l, "second", time.Second, func(context.Context, time.Duration) error { interrupt(); return nil }},
 		{l, "third", time.Second, nil},
-	}, MaxTime, func(int, int, string) {})
+	}, limit, func(int, int, string) {})
 	if want := []string{"There is no first: it broke.", "There is no third: the run was interrupted."}; !slices.Equal(l.Missing, want) {
 		t.Errorf("got %q", l.Missing)
 	}
 }
+
+const limit = 12 * time.Second

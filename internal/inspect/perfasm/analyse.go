@@ -19,6 +19,8 @@ const (
 	DefaultThreshold = 5
 	// BusyPercent is the share of samples from which a goroutine counts as one side of the work.
 	BusyPercent = 10
+	// With EnoughSamples, a share is within five points of the truth 95% of the time.
+	EnoughSamples = 400
 )
 
 // Options shape an analysis.

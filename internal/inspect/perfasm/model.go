@@ -28,6 +28,12 @@ type Analysis struct {
 	NanosPerOp float64 `json:"ns_per_op,omitempty"`
 	CPUs       float64 `json:"cpus,omitempty"`
 
+	// Owner is the goroutine that does a benchmark's operations, if others are busy beside it.
+	Owner string `json:"owner,omitempty"`
+	// Idle is the part of a benchmark's time in which it ran on no CPU.
+	Idle float64 `json:"idle,omitempty"`
+	// Contended is a hot instruction that is no fence, and yet is far slower than on one CPU.
+	Contended *Fence `json:"contended,omitempty"`
 	// AfterFence counts the samples on instructions that directly follow a fence.
 	// Fences divides them, hottest first.
 	AfterFence Share   `json:"after_fence"`
@@ -83,6 +89,8 @@ type Instruction struct {
 	Call  string  `json:"call,omitempty"`
 	// Source is the position and inlining chain, innermost first. Files have no directory.
 	Source []disasm.Frame `json:"source,omitempty"`
+
+	memory bool // it has an operand in memory
 }
 
 // A Fence is a fence instruction, credited with the samples on the one after it,

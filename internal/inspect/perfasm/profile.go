@@ -78,10 +78,31 @@ func AnalyseBenchmark(b *disasm.Binary, p *profile.Profile, timed time.Duration,
 	if err != nil {
 		return nil, err
 	}
+	a.setOwner(p, timed)
 	a.SetCost(float64(timed)/float64(ops), float64(a.Samples*p.Period)/float64(timed))
 	const stopping = 200 * time.Millisecond // package pprof counts the wait for its writer
 	a.Untimed = 1 - (timed+probing+stopping).Seconds()/a.Seconds
 	return a, nil
+}
+
+// setOwner finds out whether the benchmark's own goroutine does the operations, and for how long no goroutine ran.
+func (a *Analysis) setOwner(p *profile.Profile, timed time.Duration) {
+	own := tally{}
+	for _, s := range p.Sample {
+		if slices.ContainsFunc(s.Location, func(l *profile.Location) bool {
+			return slices.ContainsFunc(l.Line, func(line profile.Line) bool { return line.Function != nil && line.Function.Name == "testing.(*B).runN" })
+		}) {
+			own[startFunction(s)] += s.Value[0]
+		}
+	}
+	// One that hands the work to others, as RunParallel does, waits for them.
+	if names := a.ranked(own); len(a.Goroutines) > 1 && time.Duration(own.total()*p.Period) > timed/3 {
+		a.Owner = names[0].Name
+	}
+	const chance = 0.1 // of the count of samples in a second or so
+	if idle := 1 - float64(a.Samples*p.Period)/float64(timed); idle > chance {
+		a.Idle = idle
+	}
 }
 
 // A session holds the length of a turn, and the totals of its last run.

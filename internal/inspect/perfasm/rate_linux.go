@@ -14,6 +14,13 @@ import (
 // samples at that, which still beats the 100 Hz that package pprof asks for.
 const sampleRate = 1000
 
+// SampleInterval returns the time between two samples of a busy thread, which is at least the kernel's tick.
+func SampleInterval() time.Duration {
+	var tick unix.Timespec
+	_ = unix.ClockGetres(unix.CLOCK_MONOTONIC_COARSE, &tick) // fails only for a bad argument
+	return max(time.Second/sampleRate, time.Duration(tick.Nano()))
+}
+
 // startProfiler starts the CPU profiler at sampleRate. The first rate set wins, but the runtime
 // complains of the second straight to descriptor 2, which is therefore muted for that one call.
 func startProfiler(w io.Writer) error {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/inspect/perfasm/disasm"
+	"github.com/fencebench/fencebench/internal/inspect/perfasm/x86"
 )
 
 const (
@@ -58,7 +59,26 @@ func sampledFuncs(b *disasm.Binary, hits map[uint64]tally) []*sampledFunc {
 			f.afterFence[i] += hits[addr].total()
 		}
 	}
+	for _, f := range funcs {
+		f.doubtSkippedFences()
+	}
 	return funcs
+}
+
+// doubtSkippedFences takes back the samples of a fence that a jump can skip, unless they stand out as a fence's do.
+// The instruction after it has samples of its own, even if the fence never runs.
+func (f *sampledFunc) doubtSkippedFences() {
+	var usual int64
+	for i, hits := range f.hits {
+		if i == 0 || !f.Insts[i-1].Fence {
+			usual = max(usual, hits.total())
+		}
+	}
+	for i, in := range f.Insts {
+		if to, ok := f.Insts.Index(in.Jump); ok && to > i && f.Insts[to-1].Call == "" && f.afterFence[to-1] <= 2*usual {
+			f.afterFence[to-1] = 0
+		}
+	}
 }
 
 // markWrappedFences counts as fences the calls to wrappers such as atomic.StoreUintptr, which is
@@ -184,6 +204,7 @@ func (a *Analysis) region(b *disasm.Binary, s span) Region {
 		r.Instructions = append(r.Instructions, Instruction{
 			Address: Address(in.Addr), Bytes: hex.EncodeToString(in.Bytes), Text: b.Format(in, a.Syntax),
 			Share: a.share(s.f.hits[i].total()), Fence: in.Fence, Jump: Address(in.Jump), Call: in.Call, Source: withoutDirs(in.Source),
+			memory: in.Op != "LEA" && in.Op != "NOP" && strings.Contains(b.Format(in, x86.Intel), "["),
 		})
 	}
 	return r

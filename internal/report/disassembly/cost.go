@@ -22,6 +22,8 @@ const (
 type Cost struct {
 	PerOp float64
 	Unit  string
+	// Fences is how many each busy thread runs in an operation, or 0 if that is unknown.
+	Fences int
 }
 
 func (c Cost) known() bool { return c.PerOp > 0 && !math.IsInf(c.PerOp, 0) }
@@ -82,19 +84,40 @@ func (p payer) finding(a *perfasm.Analysis, cost Cost) string {
 		}
 		return fmt.Sprintf("%.0f%% of an operation's time", 100*part)
 	}
-	// In an unrolled loop, one fence alone would seem to be a small part of the cost.
-	fences, together := 0, 0.0
-	for i, part := range a.Parts(p.region) {
-		if p.region.Instructions[i].Fence && part >= hotPart {
-			fences, together = fences+1, min(1, together+part)
+	// One fence of an unrolled loop would seem to be a small part of the cost, and others may lie in a function that it calls.
+	places, together := 0, 0.0
+	for _, r := range a.Regions {
+		for i, part := range a.Parts(r) {
+			if r.Instructions[i].Fence && part >= hotPart && (r.Function == p.region.Function || len(a.Goroutines) < 2 && isOwn(a, r.Instructions[i])) {
+				places, together = places+1, min(1, together+part)
+			}
 		}
 	}
+	const share = " A figure is an instruction's share of an operation, however often it runs in one."
 	switch {
-	case p.in.Fence && fences > 1:
-		return fmt.Sprintf("%d fences in %s together cost %s. The hottest, %s, has %.0f%% of that.",
-			fences, shortName(p.region.Function), amount(together), name, 100*p.part/together)
+	case p.in.Fence && cost.Fences > 0 && cost.known():
+		own, runs := 0.0, "one fence"
+		for _, f := range a.Fences {
+			if !f.Runtime {
+				own += f.Percent / 100
+			}
+		}
+		if cost.Fences > 1 {
+			runs = fmt.Sprint(cost.Fences, " fences")
+		}
+		who := "An operation runs " + runs
+		if len(a.Goroutines) > 1 {
+			who = "Each thread runs " + runs + " in an operation"
+		}
+		return fmt.Sprintf("%s, for %s. So one execution of a fence costs %s. The hottest is %s.%s", who, amount(own), cost.of(own/float64(cost.Fences)), name, share)
+	case p.in.Fence && places > 1:
+		return fmt.Sprintf("Fences in %d places together cost %s. The hottest, %s, has %.0f%% of that.%s", places, amount(together), name, 100*p.part/together, share)
 	case p.part < dominantPart && !p.in.Fence:
-		return fmt.Sprintf("The cost is spread over many instructions. The hottest, %s, costs %s.", name, amount(p.part))
+		return fmt.Sprintf("The cost is spread over many instructions. The hottest, %s, costs %s.%s", name, amount(p.part), share)
 	}
-	return fmt.Sprintf("%s costs %s.", name, amount(p.part))
+	return fmt.Sprintf("%s costs %s.%s", name, amount(p.part), share)
+}
+
+func isOwn(a *perfasm.Analysis, in perfasm.Instruction) bool {
+	return slices.ContainsFunc(a.Fences, func(f perfasm.Fence) bool { return f.Address == in.Address && !f.Runtime })
 }

@@ -25,7 +25,7 @@ const (
 // sharingLesson names the lesson to read if a cache line seems to be shared.
 func Document(a *perfasm.Analysis, sharingLesson string) document.Document {
 	var d document.Document
-	cost := Cost{a.NanosPerOp, "ns"}
+	cost := Cost{PerOp: a.NanosPerOp, Unit: "ns"}
 	d.Heading(1, a.Subject)
 	if len(a.Goroutines) > 1 {
 		t := shareTable("Goroutine of")
@@ -55,9 +55,19 @@ func Document(a *perfasm.Analysis, sharingLesson string) document.Document {
 	if p, ok := findPayer(a); ok && cost.known() {
 		d.Paragraphf("%s", p.finding(a, cost))
 	}
+	if a.Owner != "" {
+		d.Paragraphf("The operations are those of %s. Other goroutines run beside it, so their instructions have no share.", shortName(a.Owner))
+	}
+	if a.Idle > 0 {
+		d.Paragraphf("For %.0f%% of its time the benchmark slept, or waited for a CPU. No instruction has that share.", 100*a.Idle)
+	}
 	d.Paragraphf("%s", Summary(a))
 	d.Table(fenceTable(a))
-	for _, f := range a.Fences {
+	suspects := a.Fences
+	if a.Contended != nil {
+		suspects = append([]perfasm.Fence{*a.Contended}, suspects...)
+	}
+	for _, f := range suspects {
 		if f.Contended() {
 			d.Paragraphf("%s at %s takes %.1f times the CPU time that it takes when one CPU does all the work. "+
 				"Its cache line is probably shared with another thread. If the threads use different variables, "+

@@ -9,9 +9,6 @@ import (
 	"github.com/fencebench/fencebench/internal/inspect/perfasm"
 )
 
-// With enoughSamples, a share is within five points of the truth 95% of the time.
-const enoughSamples = 400
-
 // unplaced says what became of the samples that the runtime gives to these functions.
 var unplaced = map[string][]string{
 	"fell where the runtime could not read the stack":                {"runtime._System", "runtime._GC"},
@@ -30,8 +27,8 @@ func Warn(a *perfasm.Analysis) {
 	}
 	warnIf(len(a.Regions) == 0, "No sample fell in code that the binary names, so there is nothing to list.")
 	margin := min(100, 98/math.Sqrt(float64(a.Samples))) // the widest 95% interval of a proportion
-	warnIf(a.Samples < enoughSamples, "Too few samples (%d): a share may be off by %.0f points. "+
-		"Profile for longer, or on a less busy machine, to get %d or more.", a.Samples, math.Ceil(margin), enoughSamples)
+	warnIf(a.Samples < perfasm.EnoughSamples, "Too few samples (%d): a share may be off by %.0f points. "+
+		"Profile for longer, or on a less busy machine, to get %d or more.", a.Samples, math.Ceil(margin), perfasm.EnoughSamples)
 	for _, why := range slices.Sorted(maps.Keys(unplaced)) {
 		share := 0.0
 		for _, f := range a.Functions {
@@ -42,6 +39,6 @@ func Warn(a *perfasm.Analysis) {
 		warnIf(share >= 2, "%.0f%% of samples %s, so their instructions are not known.", share, why)
 	}
 	warnIf(a.NoInlining, "The inlining tables of %s could not be read, so the disassembly has no inlining chains.", a.GoVersion)
-	warnIf(a.Untimed > 0.1, "The benchmark's timer was off for %.0f%% of the profile, so that much may be set-up. Profile for longer.", 100*a.Untimed)
+	warnIf(a.Untimed > perfasm.MostUntimed, "The benchmark's timer was off for %.0f%% of the profile, so that much may be set-up. Profile for longer.", 100*a.Untimed)
 	warnIf(a.AloneErr != nil, "It is not known whether a cache line is shared, because the run on one CPU gave no profile: %v", a.AloneErr)
 }

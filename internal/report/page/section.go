@@ -171,7 +171,7 @@ func (s *section) addEvidence(r *report.Report, byRun map[string]*evidence.File)
 		}
 		if p := saved.Profile; p != nil {
 			cost, unit := r.Cost(run.Label, p.Subject)
-			add(&s.Instructions, disassembly.Brief(p, disassembly.Cost{PerOp: cost, Unit: costWords[unit]}))
+			add(&s.Instructions, disassembly.Brief(p, disassembly.Cost{PerOp: cost, Unit: costWords[unit], Fences: s.Definition.ProfileFences}))
 		}
 		if saved.Litmus != nil {
 			add(&s.Litmus, litmusdoc.Document(saved.Litmus, level))

@@ -41,15 +41,21 @@ func (b Binary) Find(ctx context.Context, pattern string) (string, error) {
 	return "", fmt.Errorf("%q matches no benchmark; `%s -test.list Benchmark` shows their names", pattern, b.Path)
 }
 
+// A Recording is a run's result, its CPU profile, and any execution trace.
+type Recording struct {
+	Result
+	Profile, Trace []byte
+}
+
 // Profile runs one benchmark for about d under the CPU profiler. The count of iterations is
 // found beforehand, so that the profile holds the reported run and next to nothing else.
-func (b Binary) Profile(ctx context.Context, name string, d time.Duration, flags ...string) (profile []byte, s Result, err error) {
+func (b Binary) Profile(ctx context.Context, name string, d time.Duration, traced bool, flags ...string) (r Recording, err error) {
 	n := 1
 	for enough := false; !enough; {
-		if s, err = b.Run(ctx, name, n, flags...); err != nil {
-			return nil, s, err
+		if r.Result, err = b.Run(ctx, name, n, flags...); err != nil {
+			return r, err
 		}
-		growth := float64(d) / float64(max(1, s.Timed()))
+		growth := float64(d) / float64(max(1, r.Timed()))
 		if enough = growth <= 50 || n == MaxIterations; !enough {
 			growth = min(100, growth/25)
 		}
@@ -57,14 +63,18 @@ func (b Binary) Profile(ctx context.Context, name string, d time.Duration, flags
 	}
 	dir, err := os.MkdirTemp("", "fencebench-")
 	if err != nil {
-		return nil, s, err
+		return r, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	path := filepath.Join(dir, "cpu.pprof")
-	b.Timeout += 10 * d
-	if s, err = b.Run(ctx, name, n, append([]string{"-test.cpuprofile=" + path}, flags...)...); err != nil {
-		return nil, s, err
+	profile, trace := filepath.Join(dir, "cpu.pprof"), filepath.Join(dir, "trace")
+	if b.Timeout += 10 * d; traced {
+		flags = append([]string{"-test.trace=" + trace}, flags...)
 	}
-	profile, err = os.ReadFile(path)
-	return profile, s, err
+	if r.Result, err = b.Run(ctx, name, n, append([]string{"-test.cpuprofile=" + profile}, flags...)...); err != nil {
+		return r, err
+	}
+	if r.Profile, err = os.ReadFile(profile); err == nil && traced {
+		r.Trace, err = os.ReadFile(trace)
+	}
+	return r, err
 }

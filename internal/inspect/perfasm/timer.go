@@ -1,0 +1,72 @@
+package perfasm
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/google/pprof/profile"
+	"golang.org/x/exp/trace"
+)
+
+// MostUntimed is the part of a profile for which the timer may be off, and the samples still be taken as they are.
+const MostUntimed = 0.1
+
+// KeepTimed takes out of a benchmark's profile what ran while its timer was off. A profile has no times, but the
+// execution trace of the same run has each sample too, and shows the timer: package testing stops the world to switch it.
+func KeepTimed(p *profile.Profile, traced io.Reader) error {
+	type count struct{ timed, all float64 }
+	counts, on := map[string]count{}, false
+	events, err := trace.NewReader(traced)
+	for err == nil {
+		var e trace.Event
+		if e, err = events.ReadEvent(); err != nil || e.Kind() != trace.EventRangeBegin && e.Kind() != trace.EventStackSample {
+			continue
+		}
+		var stack string
+		for frame := range e.Stack().Frames() {
+			stack += frameKey(frame.Func, int64(frame.Line))
+		}
+		switch c := counts[stack]; {
+		case e.Kind() == trace.EventStackSample:
+			if c.all++; on && !strings.Contains(stack, "runtime.ReadMemStats") {
+				c.timed++
+			}
+			counts[stack] = c
+		case strings.Contains(stack, "testing.(*B).StartTimer"):
+			on = true
+		case strings.Contains(stack, "testing.(*B).StopTimer"):
+			on = false
+		case strings.Contains(stack, "testing.(*B).ResetTimer"):
+			for stack, c := range counts {
+				counts[stack] = count{0, c.all}
+			}
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return err
+	}
+	for _, s := range p.Sample {
+		var stack string
+		for _, l := range s.Location {
+			for _, line := range l.Line {
+				stack += frameKey(line.Function.Name, line.Line)
+			}
+		}
+		if c := counts[stack]; c.all > 0 {
+			s.Value[0] = int64(math.Round(float64(s.Value[0]) * c.timed / c.all))
+		}
+	}
+	return nil
+}
+
+// frameKey leaves out what a profile and a trace spell differently.
+func frameKey(function string, line int64) string {
+	if function == "runtime.goexit" {
+		return ""
+	}
+	name, _, _ := strings.Cut(function, "[")
+	return fmt.Sprintln(name, line)
+}
