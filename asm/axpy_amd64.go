@@ -46,6 +46,18 @@ func LimitAVX512(alpha float64, x *float64, y *float64, n int)
 //go:noescape
 func AxpyAVX512VL(alpha float64, x *float64, y *float64, n int)
 
+// AxpyPlain sets y[i] = y[i] + float64(alpha*x[i]) for i < n.
+// The vectors must be identical or apart.
+//
+//go:noescape
+func AxpyPlain(alpha float64, x *float64, y *float64, n int)
+
+// AxpyFMAPlain sets y[i] = math.FMA(alpha, x[i], y[i]) for i < n.
+// The vectors must be identical or apart.
+//
+//go:noescape
+func AxpyFMAPlain(alpha float64, x *float64, y *float64, n int)
+
 // AxpyC2 is AxpyAVX2 in the shape that HotSpot's C2 compiler emits.
 //
 //go:noescape

@@ -3850,6 +3850,456 @@ whole3drain:
 	VZEROUPPER
 	RET
 
+// func AxpyPlain(alpha float64, x *float64, y *float64, n int)
+// Requires: AVX
+TEXT ·AxpyPlain(SB), NOSPLIT, $0-32
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Y0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
+	VBROADCASTSD alpha+0(FP), Y0
+	CMPQ         CX, $0x20
+	JGE          long
+
+	// A short vector keeps to 256 bits, whose stores the next call can read back sooner.
+	CMPQ    CX, $0x04
+	JL      shortunder4
+	TESTQ   $+16, CX
+	JZ      shortunder16
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
+	JZ      shortunder1
+
+shortunder16:
+	TESTQ   $+8, CX
+	JZ      shortunder8
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
+	JZ      shortunder1
+
+shortunder8:
+	TESTQ   $+4, CX
+	JZ      shortunder4
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+	JZ      shortunder1
+
+shortunder4:
+	TESTQ   $+2, CX
+	JZ      shortunder2
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
+
+shortunder2:
+	TESTQ  $+1, CX
+	JZ     shortunder1
+	VMULSD (SI), X0, X0
+	VADDSD (DI), X0, X0
+	VMOVSD X0, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
+
+shortunder1:
+	VZEROUPPER
+	RET
+
+long:
+	TESTQ $+31, DI
+	JNZ   misaligned
+
+aligned:
+	SUBQ    $+32, CX
+	PCALIGN $0x40
+
+stride:
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	VMULPD  128(SI), Y0, Y1
+	VADDPD  128(DI), Y1, Y1
+	VMOVUPD Y1, 128(DI)
+	VMULPD  160(SI), Y0, Y1
+	VADDPD  160(DI), Y1, Y1
+	VMOVUPD Y1, 160(DI)
+	VMULPD  192(SI), Y0, Y1
+	VADDPD  192(DI), Y1, Y1
+	VMOVUPD Y1, 192(DI)
+	VMULPD  224(SI), Y0, Y1
+	VADDPD  224(DI), Y1, Y1
+	VMOVUPD Y1, 224(DI)
+	ADDQ    $+256, SI
+	ADDQ    $+256, DI
+	SUBQ    $+32, CX
+	JGE     stride
+	ADDQ    $+32, CX
+	JNZ     tail
+	VZEROUPPER
+	RET
+
+tail:
+	CMPQ    CX, $0x04
+	JL      tailunder4
+	TESTQ   $+16, CX
+	JZ      tailunder16
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	VMULPD  64(SI), Y0, Y1
+	VADDPD  64(DI), Y1, Y1
+	VMOVUPD Y1, 64(DI)
+	VMULPD  96(SI), Y0, Y1
+	VADDPD  96(DI), Y1, Y1
+	VMOVUPD Y1, 96(DI)
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, CX
+	JZ      tailunder1
+
+tailunder16:
+	TESTQ   $+8, CX
+	JZ      tailunder8
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	VMULPD  32(SI), Y0, Y1
+	VADDPD  32(DI), Y1, Y1
+	VMOVUPD Y1, 32(DI)
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, CX
+	JZ      tailunder1
+
+tailunder8:
+	TESTQ   $+4, CX
+	JZ      tailunder4
+	VMULPD  (SI), Y0, Y1
+	VADDPD  (DI), Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, CX
+	JZ      tailunder1
+
+tailunder4:
+	TESTQ   $+2, CX
+	JZ      tailunder2
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
+
+tailunder2:
+	TESTQ  $+1, CX
+	JZ     tailunder1
+	VMULSD (SI), X0, X0
+	VADDSD (DI), X0, X0
+	VMOVSD X0, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
+
+tailunder1:
+	VZEROUPPER
+	RET
+
+misaligned:
+	TESTQ  $+8, DI
+	JZ     aligned16
+	VMULSD (SI), X0, X1
+	VADDSD (DI), X1, X1
+	VMOVSD X1, (DI)
+	ADDQ   $+8, SI
+	ADDQ   $+8, DI
+	SUBQ   $+1, CX
+
+aligned16:
+	TESTQ   $+16, DI
+	JZ      aligned32
+	VMULPD  (SI), X0, X1
+	VADDPD  (DI), X1, X1
+	VMOVUPD X1, (DI)
+	ADDQ    $+16, SI
+	ADDQ    $+16, DI
+	SUBQ    $+2, CX
+
+aligned32:
+	CMPQ CX, $0x20
+	JGE  aligned
+	JMP  tail
+
+// func AxpyFMAPlain(alpha float64, x *float64, y *float64, n int)
+// Requires: AVX, FMA3
+TEXT ·AxpyFMAPlain(SB), NOSPLIT, $0-32
+	// Registers:
+	//   SI  the next element of x
+	//   DI  the next element of y
+	//   CX  the number of elements left
+	//   Y0  alpha in every lane
+	// The other vector registers hold elements on their way from x to y. AX, where it appears, is scratch.
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
+	VBROADCASTSD alpha+0(FP), Y0
+	CMPQ         CX, $0x20
+	JGE          long
+
+	// A short vector keeps to 256 bits, whose stores the next call can read back sooner.
+	CMPQ        CX, $0x04
+	JL          shortunder4
+	TESTQ       $+16, CX
+	JZ          shortunder16
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     64(SI), Y1
+	VFMADD213PD 64(DI), Y0, Y1
+	VMOVUPD     Y1, 64(DI)
+	VMOVUPD     96(SI), Y1
+	VFMADD213PD 96(DI), Y0, Y1
+	VMOVUPD     Y1, 96(DI)
+	ADDQ        $+128, SI
+	ADDQ        $+128, DI
+	SUBQ        $+16, CX
+	JZ          shortunder1
+
+shortunder16:
+	TESTQ       $+8, CX
+	JZ          shortunder8
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	SUBQ        $+8, CX
+	JZ          shortunder1
+
+shortunder8:
+	TESTQ       $+4, CX
+	JZ          shortunder4
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	SUBQ        $+4, CX
+	JZ          shortunder1
+
+shortunder4:
+	TESTQ       $+2, CX
+	JZ          shortunder2
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
+
+shortunder2:
+	TESTQ       $+1, CX
+	JZ          shortunder1
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
+
+shortunder1:
+	VZEROUPPER
+	RET
+
+long:
+	TESTQ $+31, DI
+	JNZ   misaligned
+
+aligned:
+	SUBQ    $+32, CX
+	PCALIGN $0x40
+
+stride:
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     64(SI), Y1
+	VFMADD213PD 64(DI), Y0, Y1
+	VMOVUPD     Y1, 64(DI)
+	VMOVUPD     96(SI), Y1
+	VFMADD213PD 96(DI), Y0, Y1
+	VMOVUPD     Y1, 96(DI)
+	VMOVUPD     128(SI), Y1
+	VFMADD213PD 128(DI), Y0, Y1
+	VMOVUPD     Y1, 128(DI)
+	VMOVUPD     160(SI), Y1
+	VFMADD213PD 160(DI), Y0, Y1
+	VMOVUPD     Y1, 160(DI)
+	VMOVUPD     192(SI), Y1
+	VFMADD213PD 192(DI), Y0, Y1
+	VMOVUPD     Y1, 192(DI)
+	VMOVUPD     224(SI), Y1
+	VFMADD213PD 224(DI), Y0, Y1
+	VMOVUPD     Y1, 224(DI)
+	ADDQ        $+256, SI
+	ADDQ        $+256, DI
+	SUBQ        $+32, CX
+	JGE         stride
+	ADDQ        $+32, CX
+	JNZ         tail
+	VZEROUPPER
+	RET
+
+tail:
+	CMPQ        CX, $0x04
+	JL          tailunder4
+	TESTQ       $+16, CX
+	JZ          tailunder16
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	VMOVUPD     64(SI), Y1
+	VFMADD213PD 64(DI), Y0, Y1
+	VMOVUPD     Y1, 64(DI)
+	VMOVUPD     96(SI), Y1
+	VFMADD213PD 96(DI), Y0, Y1
+	VMOVUPD     Y1, 96(DI)
+	ADDQ        $+128, SI
+	ADDQ        $+128, DI
+	SUBQ        $+16, CX
+	JZ          tailunder1
+
+tailunder16:
+	TESTQ       $+8, CX
+	JZ          tailunder8
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     32(SI), Y1
+	VFMADD213PD 32(DI), Y0, Y1
+	VMOVUPD     Y1, 32(DI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	SUBQ        $+8, CX
+	JZ          tailunder1
+
+tailunder8:
+	TESTQ       $+4, CX
+	JZ          tailunder4
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	SUBQ        $+4, CX
+	JZ          tailunder1
+
+tailunder4:
+	TESTQ       $+2, CX
+	JZ          tailunder2
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
+
+tailunder2:
+	TESTQ       $+1, CX
+	JZ          tailunder1
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
+
+tailunder1:
+	VZEROUPPER
+	RET
+
+misaligned:
+	TESTQ       $+8, DI
+	JZ          aligned16
+	VMOVSD      (SI), X1
+	VFMADD213SD (DI), X0, X1
+	VMOVSD      X1, (DI)
+	ADDQ        $+8, SI
+	ADDQ        $+8, DI
+	SUBQ        $+1, CX
+
+aligned16:
+	TESTQ       $+16, DI
+	JZ          aligned32
+	VMOVUPD     (SI), X1
+	VFMADD213PD (DI), X0, X1
+	VMOVUPD     X1, (DI)
+	ADDQ        $+16, SI
+	ADDQ        $+16, DI
+	SUBQ        $+2, CX
+
+aligned32:
+	CMPQ CX, $0x20
+	JGE  aligned
+	JMP  tail
+
 // func AxpyC2(alpha float64, x *float64, y *float64, n int)
 // Requires: AVX
 TEXT ·AxpyC2(SB), NOSPLIT, $0-32

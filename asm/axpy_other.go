@@ -4,7 +4,7 @@ package asm
 
 const built = false
 
-func signature() uint32 { return 0 }
+func ticks() int64 { return 0 }
 
 // This build has no kernels. The stubs let callers compile, and HasAVX2 keeps them from being called.
 
@@ -13,6 +13,12 @@ func AxpyAVX2(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }
 
 // AxpyFMAAVX2 is not in this build.
 func AxpyFMAAVX2(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }
+
+// AxpyPlain is not in this build.
+func AxpyPlain(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }
+
+// AxpyFMAPlain is not in this build.
+func AxpyFMAPlain(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }
 
 // LimitAVX2 is not in this build.
 func LimitAVX2(_ float64, _, _ *float64, _ int) { panic(WithoutAVX2()) }

@@ -18,6 +18,8 @@ func TestKernelsEqualThePlainLoop(t *testing.T) {
 		{"C2", WithoutAVX2(), false, AxpyC2},
 		{"AVX2", WithoutAVX2(), false, AxpyAVX2},
 		{"FMAAVX2", WithoutAVX2(), true, AxpyFMAAVX2},
+		{"Plain", WithoutAVX2(), false, AxpyPlain},
+		{"FMAPlain", WithoutAVX2(), true, AxpyFMAPlain},
 		{"AVX512", WithoutAVX512(), false, AxpyAVX512},
 		{"FMAAVX512", WithoutAVX512(), true, AxpyFMAAVX512},
 		{"AVX512VL", WithoutAVX512(), false, AxpyAVX512VL},

@@ -4,5 +4,5 @@ package asm
 
 const built = true
 
-// signature returns the CPU's family, model and stepping, which x/sys/cpu keeps to itself.
-func signature() uint32
+// ticks reads the time-stamp counter, since package time may be coarse, or frozen by a test.
+func ticks() int64

@@ -2,9 +2,11 @@
 
 #include "textflag.h"
 
-// func signature() uint32
-TEXT ·signature(SB), NOSPLIT, $0-4
-	MOVL $1, AX
-	CPUID
-	MOVL AX, ret+0(FP)
+// func ticks() int64
+TEXT ·ticks(SB), NOSPLIT, $0-8
+	LFENCE
+	RDTSC
+	SHLQ $32, DX
+	ORQ  DX, AX
+	MOVQ AX, ret+0(FP)
 	RET

@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"math"
 	"runtime"
 
 	"golang.org/x/sys/cpu"
@@ -13,44 +12,15 @@ var (
 	HasAVX512 = HasAVX2 && cpu.X86.HasAVX512F
 	HasFMA    = HasAVX2 && cpu.X86.HasFMA
 
-	HasAVX512VL = HasAVX512 && cpu.X86.HasAVX512VL
+	hasAVX512VL = HasAVX512 && cpu.X86.HasAVX512VL
 )
 
-// UseAVX512 reports whether package daxpy runs the kernels that are 512 bits wide.
-var UseAVX512 = HasAVX512 && !halvesAVX512(signature())
-
-// LongestAVX512 is the longest vector, in elements, that package daxpy gives to those kernels, or -1.
-var LongestAVX512 = longestAVX512(UseAVX512, signature())
-
-// longestAVX512 keeps 512 bits on Zen 5 to vectors that fit its first cache of 48 KiB.
-// From the second cache, 256 bits are 6% faster there.
-func longestAVX512(used bool, signature uint32) int {
-	switch {
-	case !used:
-		return -1
-	case family(signature) == 0x1a:
-		return 48 << 10 / 16
-	}
-	return math.MaxInt
-}
-
-// halvesAVX512 reports whether a CPU with AVX-512 is a Zen 4, the only one in family 19h. It
-// runs each 512-bit instruction in two halves, and DAXPY is 11 to 16% slower for it.
-func halvesAVX512(signature uint32) bool { return family(signature) == 0x19 }
-
-func family(signature uint32) uint32 { return signature>>8&0xf + signature>>20&0xff }
-
-// Chosen names the kernel behind daxpy.Axpy, and says why if it is the portable loop.
+// Chosen names the kernel behind daxpy.Axpy for vectors in the first cache, and says why if it is the portable loop.
 func Chosen() (kernel, why string) {
-	switch {
-	case UseAVX512:
-		return "avx512", ""
-	case HasAVX512VL:
-		return "avx512vl", ""
-	case HasAVX2:
-		return "avx2", ""
+	if !HasAVX2 {
+		return "portable", WithoutAVX2()
 	}
-	return "portable", WithoutAVX2()
+	return [...]string{AVX512: "avx512", AVX512VL: "avx512vl", AVX2: "avx2", Plain: "avx2plain"}[Unfused.Time(bandWidth)], ""
 }
 
 // WithoutAVX2 says why the AVX2 kernels cannot run, or "" if they can.

@@ -17,6 +17,7 @@ func TestKernelsHoldWhatTheirNamesSay(t *testing.T) {
 		fused bool
 	}{
 		"AxpyC2": {256, false}, "AxpyAVX2": {256, false}, "AxpyFMAAVX2": {256, true}, "LimitAVX2": {256, false},
+		"AxpyPlain": {256, false}, "AxpyFMAPlain": {256, true},
 		"AxpyAVX512": {512, false}, "AxpyFMAAVX512": {512, true}, "LimitAVX512": {512, false}, "AxpyAVX512VL": {256, false},
 	} {
 		bits, fused, dirty := 0, false, false

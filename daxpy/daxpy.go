@@ -8,10 +8,11 @@
 // into place in registers. Its loads run several vectors ahead of its stores, so that few of
 // them can be mistaken for a reread of a store that is still in flight.
 //
-// The kernel is chosen at start-up: AVX-512 where the CPU has it, then AVX2, then a Go loop.
-// AMD's Zen 4 is faster with vectors of 256 bits and uses those.
+// Which kernel is fastest differs from one CPU to the next: vectors of 512 bits or of 256, and shifting
+// x or letting its loads straddle. So the thousandth call in each band of 1,024 lengths times those that the CPU
+// can run, which takes about 5 ms. Earlier calls use AVX2, as do all with fewer than 32 elements.
 // GODEBUG=cpu.avx512f=off rules out AVX-512. GODEBUG=cpu.avx2=off and the build tag purego
-// leave only the Go loop. Every path gives the same bits, except for the payload of a NaN.
+// leave only a Go loop. Every path gives the same bits, except for the payload of a NaN.
 //
 // Neither function allocates or touches a byte outside its slices. Long
 // slices are done in pieces, so that the garbage collector is not kept waiting.
@@ -69,12 +70,19 @@ func axpy(alpha float64, x, y *float64, lenX, n int) {
 		}
 	case n > longestUnfused || overlapPartly(x, y, n):
 		divide(alpha, x, y, n, false)
-	case n <= asm.LongestAVX512:
-		asm.AxpyAVX512(alpha, x, y, n)
-	case asm.HasAVX512VL:
-		asm.AxpyAVX512VL(alpha, x, y, n)
 	default:
-		asm.AxpyAVX2(alpha, x, y, n)
+		switch kernel := asm.Unfused.For(n); {
+		case kernel == asm.AVX2 || n < asm.TimedFrom:
+			asm.AxpyAVX2(alpha, x, y, n)
+		case kernel == asm.AVX512:
+			asm.AxpyAVX512(alpha, x, y, n)
+		case kernel == asm.AVX512VL:
+			asm.AxpyAVX512VL(alpha, x, y, n)
+		case kernel == asm.Plain:
+			asm.AxpyPlain(alpha, x, y, n)
+		default:
+			asm.Unfused.TimeAndRun(alpha, x, y, n)
+		}
 	}
 	raceAccess(x, y, n)
 }
@@ -86,10 +94,17 @@ func axpyFMA(alpha float64, x, y *float64, lenX, n int) {
 		panicOnLengths(lenX, n)
 	case n > longestFused || overlapPartly(x, y, n):
 		divide(alpha, x, y, n, true)
-	case n <= asm.LongestAVX512:
-		asm.AxpyFMAAVX512(alpha, x, y, n)
 	default:
-		asm.AxpyFMAAVX2(alpha, x, y, n)
+		switch kernel := asm.Fused.For(n); {
+		case kernel == asm.AVX2 || n < asm.TimedFrom:
+			asm.AxpyFMAAVX2(alpha, x, y, n)
+		case kernel == asm.AVX512:
+			asm.AxpyFMAAVX512(alpha, x, y, n)
+		case kernel == asm.Plain:
+			asm.AxpyFMAPlain(alpha, x, y, n)
+		default:
+			asm.Fused.TimeAndRun(alpha, x, y, n)
+		}
 	}
 	raceAccess(x, y, n)
 }
@@ -100,7 +115,7 @@ const (
 	shortest = 8
 	// piece is the most elements given to one call of a kernel, which cannot be preempted. Between
 	// pieces the collector can stop a goroutine in the prologue of axpy, which is why that is never inlined.
-	piece = 16 << 10
+	piece = asm.Longest
 )
 
 // The longest vectors that go straight to a kernel. One comparison thus

@@ -184,6 +184,7 @@ func (c *contents[K, V]) purgeAll() {
 			t := c.lock(cell)
 			c.purge(t)
 			c.shrink(cell)
+			c.bringHome(cell)
 			t.mu.Unlock()
 		}
 	}

@@ -17,9 +17,11 @@ type hasher[K comparable] struct {
 
 // secrets differ from map to map, so that nobody can prepare keys with one hash.
 type secrets struct {
-	head, tail uint64
-	seed       maphash.Seed
+	words [3]secret
+	seed  maphash.Seed
 }
+
+type secret struct{ head, tail uint64 }
 
 type keyKind uint8
 
@@ -30,7 +32,10 @@ const (
 )
 
 func newHasher[K comparable]() hasher[K] {
-	h := hasher[K]{secrets: secrets{rand.Uint64(), rand.Uint64(), maphash.MakeSeed()}}
+	h := hasher[K]{secrets: secrets{seed: maphash.MakeSeed()}}
+	for i := range h.words {
+		h.words[i] = secret{rand.Uint64(), rand.Uint64()}
+	}
 	switch t := reflect.TypeFor[K](); {
 	case t.Kind() >= reflect.Int && t.Kind() <= reflect.Uintptr && t.Size() >= 4:
 		h.kind = integerKey
@@ -89,16 +94,22 @@ func (h *hasher[K]) hash(k K) uint64 {
 }
 
 func (x *secrets) hashString(s string) uint64 {
-	if len(s) < 4 || len(s) > 128 {
-		return maphash.String(x.seed, s)
+	switch {
+	case isShort(s):
+		return x.words[0].mix(ends(s)) + uint64(len(s))
+	case isMedium(s):
+		a, b, c := thirds(s)
+		return x.words[0].fold(a) + x.words[1].fold(b) + x.words[2].fold(c) + uint64(len(s))
 	}
-	var state uint64
-	for rest := s; len(rest) > 16; rest = rest[16:] {
-		head, tail := ends(rest[:16])
-		state = x.mix(head, tail^state)
-	}
-	head, tail := ends(s[max(len(s)-16, 0):])
-	return x.mix(head, tail^state) + uint64(len(s))
+	return maphash.String(x.seed, s)
+}
+
+func isMedium(s string) bool { return len(s) > 16 && len(s) <= 48 }
+
+// thirds returns all the bytes of a medium string, in three parts that may overlap.
+func thirds(s string) (a, b, c *[16]byte) {
+	p, last := unsafe.Pointer(unsafe.StringData(s)), uintptr(len(s)-16)
+	return (*[16]byte)(p), (*[16]byte)(unsafe.Add(p, last/2)), (*[16]byte)(unsafe.Add(p, last))
 }
 
 func isShort(s string) bool { return len(s) >= 4 && len(s) <= 16 }
@@ -113,9 +124,13 @@ func ends(s string) (head, tail uint64) {
 }
 
 // mix is a folded multiplication, the scheme of Wang Yi's wyhash.
-func (x *secrets) mix(head, tail uint64) uint64 {
+func (x *secret) mix(head, tail uint64) uint64 {
 	hi, lo := bits.Mul64(head^x.head, tail^x.tail)
 	return hi ^ lo
+}
+
+func (x *secret) fold(b *[16]byte) uint64 {
+	return x.mix(binary.LittleEndian.Uint64(b[:8]), binary.LittleEndian.Uint64(b[8:]))
 }
 
 var checkSeed = maphash.MakeSeed()

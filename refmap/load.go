@@ -1,6 +1,9 @@
 package refmap
 
-import "unsafe"
+import (
+	"hash/maphash"
+	"unsafe"
+)
 
 // Load returns k's value and true, or nil and false if k has none or its value
 // has been collected. It takes no lock and does not allocate.
@@ -29,14 +32,18 @@ func (m *Map[K, V]) Load(k K) (*V, bool) {
 		}
 	} else {
 		var hash, head, tail uint64
-		text, short := (*string)(unsafe.Pointer(&k)), false
+		text, short, medium := (*string)(unsafe.Pointer(&k)), false, false
 		switch isString := unsafe.Sizeof(k) == unsafe.Sizeof("") && c.kind == stringKey; {
 		case isString && isShort(*text):
 			short = true
 			head, tail = ends(*text)
-			hash = c.mix(head, tail) + uint64(len(*text))
+			hash = c.words[0].mix(head, tail) + uint64(len(*text))
+		case isString && isMedium(*text):
+			medium = true
+			x, y, z := thirds(*text)
+			hash = c.words[0].fold(x) + c.words[1].fold(y) + c.words[2].fold(z) + uint64(len(*text))
 		case isString:
-			hash = c.hashString(*text)
+			hash = maphash.String(c.seed, *text)
 		case c.maxAge == 0:
 			hash = hashComparable(c.seed, k)
 		default:
@@ -61,6 +68,14 @@ func (m *Map[K, V]) Load(k K) (*V, bool) {
 		}
 		if short {
 			if stored := (*shortBox)(box); len(stored.key) != len(*text) || stored.head != head || stored.tail != tail {
+				return m.loadSlowly(k)
+			}
+		} else if medium {
+			if len(*(*string)(box)) != len(*text) {
+				return m.loadSlowly(k)
+			}
+			a, b, c := thirds(*(*string)(box))
+			if x, y, z := thirds(*text); *a != *x || *b != *y || *c != *z {
 				return m.loadSlowly(k)
 			}
 		} else if *(*K)(box) != k {

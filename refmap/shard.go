@@ -25,8 +25,9 @@ type shard[K comparable, V any] struct {
 	count   atomic.Int64 // of entries, dead ones included
 	used    int          // slots that are not free: the entries and the tombstones
 	strayed int          // the distances from home of the slots used since the last rehash
+	tidy    bool         // whether bringHome has nothing new to try
 	flights flights[K, V]
-	_       [24]byte
+	_       [16]byte
 }
 
 // A table is rehashed when half of its slots are used, into one that is 30% full.
@@ -93,7 +94,7 @@ func (c *contents[K, V]) lock(cell *atomic.Pointer[table[K, V]]) *table[K, V] {
 func (c *contents[K, V]) insert(t *table[K, V], k K, hash uint64, r ref) {
 	if t.full() || t.crowded() {
 		c.purge(t)
-		t = c.rehash(t)
+		t = c.rehash(t, t.multiplier)
 		c.tableOf(hash).Store(t)
 	}
 	s, distance := t.vacancy(hash)
@@ -101,6 +102,7 @@ func (c *contents[K, V]) insert(t *table[K, V], k K, hash uint64, r ref) {
 		s.hash = hash
 		t.used++
 		t.strayed += distance
+		t.tidy = t.tidy && distance == 0
 	}
 	if c.boxed() {
 		atomic.StorePointer(s.box(), c.newBox(k))
@@ -129,9 +131,9 @@ func (c *contents[K, V]) purge(t *table[K, V]) {
 
 // rehash returns a copy of t that fits its entries. Any one multiplier crowds some sets of keys
 // together, and an attacker could choose those, so a multiplier that does badly gives way to a random one.
-func (c *contents[K, V]) rehash(t *table[K, V]) *table[K, V] {
-	multiplier, redraw := t.multiplier, t.crowded()
-	t.used, t.strayed = int(t.count.Load()), 0
+func (c *contents[K, V]) rehash(t *table[K, V], multiplier uint64) *table[K, V] {
+	redraw := t.crowded()
+	t.used, t.strayed, t.tidy = int(t.count.Load()), 0, false
 	// The limit rises, because no multiplier can part keys that have one hash.
 	for limit := t.used/2 + 8; ; limit, redraw = 2*limit, true {
 		if redraw {
@@ -146,6 +148,48 @@ func (c *contents[K, V]) rehash(t *table[K, V]) *table[K, V] {
 // shrink rehashes the table in cell if it is mostly empty.
 func (c *contents[K, V]) shrink(cell *atomic.Pointer[table[K, V]]) {
 	if t := cell.Load(); 3*slotsFor(int(t.count.Load())) <= int(t.n) {
-		cell.Store(c.rehash(t))
+		cell.Store(c.rehash(t, t.multiplier))
 	}
+}
+
+const (
+	// smallShard is the most entries for which one multiplier does much better than another.
+	// A map with more has left a core's caches, and its loads wait for memory instead.
+	smallShard = 256
+	// draws is the number of multipliers to try. Each costs a few cycles for each entry.
+	draws = 64
+)
+
+// bringHome rehashes a small table with the multiplier that leaves the fewest entries away from home. By chance a fifth
+// of them are, and the CPU mispredicts every load of those. The search is too slow for writers, so it follows a collection.
+func (c *contents[K, V]) bringHome(cell *atomic.Pointer[table[K, V]]) {
+	t := cell.Load()
+	if t.tidy || t.count.Load() > smallShard {
+		return
+	}
+	hashes := make([]uint64, 0, smallShard)
+	for s := range t.entries {
+		hashes = append(hashes, s.hash)
+	}
+	best, fewest := t.slots, t.sharedHomes(hashes)
+	for i := 0; i < draws && fewest > 0; i++ {
+		other := slots{n: uintptr(slotsFor(len(hashes))), multiplier: rand.Uint64() | 1}
+		if shared := other.sharedHomes(hashes); shared < fewest {
+			best, fewest = other, shared
+		}
+	}
+	if best != t.slots {
+		cell.Store(c.rehash(t, best.multiplier))
+	}
+	t.tidy = true
+}
+
+// sharedHomes counts the hashes whose home is that of an earlier one. The table must be small, and have been shrunk.
+func (a *slots) sharedHomes(hashes []uint64) (shared int) {
+	var taken [3 * (smallShard*10/3 + 4)]uint8
+	for _, hash := range hashes {
+		shared += int(taken[a.home(hash)])
+		taken[a.home(hash)] = 1
+	}
+	return shared
 }

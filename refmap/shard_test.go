@@ -57,7 +57,7 @@ func TestReadsTakeNoLock(t *testing.T) {
 func colliding(n int) (*Map[string, value], []string) {
 	const prefix = "8 bytes:"
 	m, keys := newMap[string](false), make([]string, n)
-	m.writable().head, _ = ends(prefix) // which makes one factor of the product zero
+	m.writable().words[0].head, _ = ends(prefix) // which makes one factor of the product zero
 	for i := range keys {
 		keys[i] = fmt.Sprintf("%s%08d", prefix, i)
 	}

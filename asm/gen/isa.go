@@ -41,6 +41,9 @@ var avx2 = isa{
 	partial: schedule{name: "partial", block: 16, first: 1, last: 11, leads: leads{load: 5, gather: 3, finish: 2, add: 1}},
 }
 
+// A core with three load ports pays less for a straddling load than for any shuffle, so it wants no pipeline at all.
+var plain = isa{name: "Plain", lanes: 4, vector: build.YMM}
+
 // With AVX-512 every load straddles a line, and one instruction rebuilds a vector.
 var avx512 = isa{
 	name: "AVX512", lanes: 8, vector: build.ZMM, pipelineFrom: 32, gather: alignQ,

@@ -15,6 +15,8 @@ func main() {
 		limit(set)
 	}
 	tuned(avx512VL, false)
+	tuned(plain, false)
+	tuned(plain, true)
 	c2()
 	build.Generate()
 }

@@ -45,8 +45,10 @@ func tuned(set isa, fused bool) {
 	build.TESTQ(imm(set.lanes*elementBytes-1), k.y)
 	build.JNZ(to("misaligned"))
 	build.Label("aligned")
-	build.TESTQ(imm((set.lanes-1)*elementBytes), k.x)
-	build.JNZ(to("shifted"))
+	if set.gather != nil {
+		build.TESTQ(imm((set.lanes-1)*elementBytes), k.x)
+		build.JNZ(to("shifted"))
+	}
 	build.Label("strides")
 	build.SUBQ(imm(stride), k.n)
 	alignLoop()
@@ -57,9 +59,11 @@ func tuned(set isa, fused bool) {
 	build.JNZ(to("tail"))
 	end()
 
-	build.Label("rest")
-	build.CMPQ(k.n, operand.U8(stride))
-	build.JGE(to("strides"))
+	if set.gather != nil {
+		build.Label("rest")
+		build.CMPQ(k.n, operand.U8(stride))
+		build.JGE(to("strides"))
+	}
 	build.Label("tail")
 	k.lastSteps("tail", set.lanes)
 
@@ -73,7 +77,9 @@ func tuned(set isa, fused bool) {
 	}
 	build.CMPQ(k.n, operand.U8(stride))
 	build.JGE(to("aligned"))
-	build.JMP(to("tail"))
+	if build.JMP(to("tail")); set.gather == nil {
+		return
+	}
 
 	build.Label("shifted")
 	build.CMPQ(k.n, imm(set.pipelineFrom))

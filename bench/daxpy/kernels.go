@@ -21,19 +21,10 @@ var (
 			plainLoop(arena.Alpha, x, y)
 		}
 	}}
-	c2 = arena.Kernel{Name: "c2", Skip: asm.WithoutAVX2(), Passes: func(n int, x, y []float64) {
-		for range n {
-			asm.AxpyC2(arena.Alpha, &x[0], &y[0], len(y))
-		}
-	}}
-	avx2 = arena.Kernel{Name: "avx2", Skip: asm.WithoutAVX2(), Passes: func(n int, x, y []float64) {
+	c2, avx512 = arena.C2, arena.AVX512
+	avx2       = arena.Kernel{Name: "avx2", Skip: asm.WithoutAVX2(), Passes: func(n int, x, y []float64) {
 		for range n {
 			asm.AxpyAVX2(arena.Alpha, &x[0], &y[0], len(y))
-		}
-	}}
-	avx512 = arena.Kernel{Name: "avx512", Skip: asm.WithoutAVX512(), Passes: func(n int, x, y []float64) {
-		for range n {
-			asm.AxpyAVX512(arena.Alpha, &x[0], &y[0], len(y))
 		}
 	}}
 )

@@ -22,6 +22,16 @@ var daxpyPeers = []arena.Kernel{
 	{Name: "blis", Skip: withoutBLIS, Passes: blisPasses},
 }
 
+// plain aligns y, and lets the loads of x straddle.
+var plain = arena.Kernel{Name: "plain", Skip: asm.WithoutAVX2(), Passes: func(n int, x, y []float64) {
+	for range n {
+		asm.AxpyPlain(arena.Alpha, &x[0], &y[0], len(y))
+	}
+}}
+
+// level is the ratio that counts as a tie, since the same loop can differ by that much between two callers.
+const level = 0.99
+
 // daxpyCases collects the cases of the comparison.
 type daxpyCases []lab.Case
 
@@ -53,14 +63,22 @@ func (cases *daxpyCases) placements() []lab.Claim {
 	for _, c := range arena.Limits() {
 		*cases, ten["limit"] = append(*cases, c), append(ten["limit"], c.Name)
 	}
-	overBLAS, overGonum := 1.25, 2.0
-	if asm.UseAVX512 {
-		overBLAS, overGonum = 1.5, 3
+	// A saved run must give the same verdicts on any machine, so what only some CPUs can do has cases of its own.
+	for _, k := range []arena.Kernel{arena.AVX512, arena.C2, plain} {
+		arena.ListingRows(func(size, offset int) {
+			c := k.Case(fmt.Sprintf("Daxpy/impl=%s/size=%d/offset=%d", k.Name, size, offset), arena.Listing(size, offset))
+			*cases, ten[k.Name] = append(*cases, c), append(ten[k.Name], c.Name)
+		})
 	}
+	const overBLAS, overGonum = 1.25, 2.0
 	return []lab.Claim{
 		{Statement: "Axpy beats OpenBLAS at the ten placements", Slow: ten["openblas"], Fast: ten["auto"], Threshold: overBLAS},
 		{Statement: "Axpy beats BLIS at the ten placements", Slow: ten["blis"], Fast: ten["auto"], Threshold: overBLAS},
 		{Statement: "Axpy beats gonum at the ten placements", Slow: ten["gonum"], Fast: ten["auto"], Threshold: overGonum},
+		{Statement: "Axpy's kernel of 512 bits beats OpenBLAS at the ten placements", Slow: ten["openblas"], Fast: ten["avx512"], Threshold: 1.5},
+		{Statement: "Axpy's kernel of 512 bits beats gonum at the ten placements", Slow: ten["gonum"], Fast: ten["avx512"], Threshold: 3},
+		{Statement: "Axpy keeps up with c2 at the ten placements", Slow: ten["c2"], Fast: ten["auto"], Threshold: 1},
+		{Statement: "Axpy keeps up with a plain loop of 256 bits at the ten placements", Slow: ten["plain"], Fast: ten["auto"], Threshold: level},
 		{Statement: "Axpy at the ten placements is near its loads and stores alone", Slow: ten["auto"], Fast: ten["limit"], Bound: lab.AtMost, Threshold: 1.1},
 	}
 }
@@ -93,12 +111,10 @@ func (cases *daxpyCases) sizes() []lab.Claim {
 			cases.place(arena.Apart(size, 0, arena.Far+bytes), "DaxpyPeerSize", keys, lists...)
 			var rivals []string
 			for _, peer := range daxpyPeers[1:] {
-				if peer.Skip == "" {
-					rivals = append(rivals, names[peer.Name]...)
-				}
+				rivals = append(rivals, names[peer.Name]...)
 			}
 			claims = append(claims, lab.Claim{
-				Statement: "Axpy against the fastest peer at " + keys, Slow: rivals, Fast: names["auto"], Bound: lab.AllAtLeast, Threshold: 1,
+				Statement: "Axpy against the fastest peer at " + keys, Slow: rivals, Fast: names["auto"], Bound: lab.AllAtLeast, Threshold: level,
 			})
 		}
 	}

@@ -79,17 +79,15 @@ func (t *queueTable) addPolling() {
 	t.beats("Nearly empty, Offer and Poll beat every peer in Go", queueload.SlowProducer(), release, inGo, lab.DefaultThreshold)
 
 	const speed = "Offer and Poll are faster than rtrb at capacity %d"
-	for _, capacity := range queueload.SmallCapacities {
-		t.beats(fmt.Sprintf(speed, capacity), queueload.AtCapacity(capacity), release, rtrb, 1)
+	for _, target := range queueload.Targets() {
+		t.beats(fmt.Sprintf(speed, target.Capacity), target.Load, release, rtrb, target.Lead)
 	}
-	t.beats(fmt.Sprintf(speed, queueload.Capacity), large, release, rtrb, 2)
 
-	const nearly = 0.91 // ours may take a tenth longer
-	t.beats("A round trip is nearly as quick as rtrb's", queueload.RoundTrip(), release, rtrb, nearly)
+	t.beats("A round trip is quicker than rtrb's", queueload.RoundTrip(), release, rtrb, queueload.RoundTripLead)
 	t.add(queueload.RoundTrip(), inGo...)
 	for _, interval := range queueload.Intervals {
 		t.beats(fmt.Sprintf("With an element every %v, the 99th percentile of delay is nearly as short as rtrb's", interval),
-			queueload.Delay(interval), release, rtrb, nearly)
+			queueload.Delay(interval), release, rtrb, queueload.DelayLead)
 	}
 }
 
@@ -101,7 +99,7 @@ func (t *queueTable) addPipelines() {
 		for _, s := range shapes {
 			for _, capacity := range []int{1, 16, 256, 4096} {
 				t.beats(fmt.Sprintf("Put and Take keep up with a channel: %s, capacity %d, GOMAXPROCS %d", s.label, capacity, procs),
-					pipelines(capacity, s, procs), way{"blocking", queueload.Blocking, ""}, []way{{"channel", queueload.Channel, ""}}, 0.9)
+					pipelines(capacity, s, procs), way{"blocking", queueload.Blocking, ""}, []way{{"channel", queueload.Channel, ""}}, 1)
 				claim := t.Claims[len(t.Claims)-1]
 				mean.Fast, mean.Slow = append(mean.Fast, claim.Fast...), append(mean.Slow, claim.Slow...)
 			}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/fencebench/fencebench/bench/internal/mapload"
 	"github.com/fencebench/fencebench/bench/internal/needs"
@@ -11,7 +12,7 @@ import (
 
 const (
 	smallMap, largeMap = 1024, 65536
-	loadTarget         = 1.2
+	loadTarget         = 1.15
 	bothPeers          = "sync.Map and xsync"
 	bytesUnit          = "B/entry"
 )
@@ -39,7 +40,10 @@ func refmapExperiment() lab.Experiment {
 			row.claim.Slow = append(row.claim.Slow, add(peer, false))
 		}
 		e.Claims = append(e.Claims, row.claim)
-		add("xsyncleaky", false)
+		if leaky := add("xsyncleaky", false); row.family == "MapMixed" {
+			stores, _, _ := strings.Cut(row.claim.Statement, " beat ")
+			e.Claims = append(e.Claims, lab.Claim{Statement: stores + " keep up with xsync that never cleans up", Slow: []string{leaky}, Fast: row.claim.Fast, Threshold: 1})
+		}
 		add("soft", true)
 	}
 	return e

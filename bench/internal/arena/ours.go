@@ -15,11 +15,26 @@ var Auto = Kernel{Name: "auto", Passes: func(n int, x, y []float64) {
 	}
 }}
 
+// The kernels that both the lesson and the peers run on their own.
+var (
+	C2 = Kernel{Name: "c2", Skip: asm.WithoutAVX2(), Passes: func(n int, x, y []float64) {
+		for range n {
+			asm.AxpyC2(Alpha, &x[0], &y[0], len(y))
+		}
+	}}
+	AVX512 = Kernel{Name: "avx512", Skip: asm.WithoutAVX512(), Passes: func(n int, x, y []float64) {
+		for range n {
+			asm.AxpyAVX512(Alpha, &x[0], &y[0], len(y))
+		}
+	}}
+)
+
 // Limits returns the cases that only load and store aligned vectors, at the width of Auto's kernel.
 func Limits() []lab.Case {
+	kernel, _ := asm.Chosen()
 	limit := Kernel{Skip: asm.WithoutAVX2(), movesOnly: true, Passes: func(n int, x, y []float64) {
 		for range n {
-			if asm.UseAVX512 {
+			if kernel == "avx512" {
 				asm.LimitAVX512(0, &x[0], &y[0], len(y))
 			} else {
 				asm.LimitAVX2(0, &x[0], &y[0], len(y))

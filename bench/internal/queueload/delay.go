@@ -2,6 +2,7 @@ package queueload
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -80,7 +81,12 @@ func Delay(interval time.Duration) Load {
 			stop(ops)
 			delays.EndTurn()
 		}
-		w.Metrics = func(int, float64) map[string]float64 { return delays.Metrics() }
+		trip := w.Metrics
+		w.Metrics = func(ops int, nanos float64) map[string]float64 {
+			metrics := delays.Metrics()
+			maps.Copy(metrics, trip(ops, nanos))
+			return metrics
+		}
 		return w
 	}}
 }

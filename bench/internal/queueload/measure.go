@@ -24,8 +24,20 @@ func (l Load) Case(impl string, open Opener) lab.Case {
 // Throughput is a load in which one op is one delivered element.
 func Throughput() Load { return throughput("Queue/impl=%s", Capacity) }
 
-// SmallCapacities are those at which the peers are measured too.
-var SmallCapacities = []int{64, 1024}
+// A Target is the lead that Offer and Poll aim for over the best queues in other languages.
+type Target struct {
+	Load
+	Capacity int
+	Lead     float64
+}
+
+// Targets returns those for throughput.
+func Targets() []Target {
+	return []Target{{AtCapacity(64), 64, 1.25}, {AtCapacity(1024), 1024, 1.75}, {Throughput(), Capacity, 2}}
+}
+
+// The targets for [RoundTrip], and for [Delay], where ours may take a tenth longer.
+const RoundTripLead, DelayLead = 1.2, 0.91
 
 // AtCapacity is Throughput on a queue of another size.
 func AtCapacity(capacity int) Load {
@@ -46,11 +58,11 @@ func deliver(pipe Pipe) lab.Workload {
 	w := team.Pair(
 		func(first, end int) { offers += pipe.Send(first, end) },
 		func(first, end int) { polls += pipe.Receive(first, end) })
-	w.Metrics = func(ops int, _ float64) map[string]float64 {
-		return map[string]float64{
-			"failed-offers/op": float64(offers) / float64(ops),
-			"failed-polls/op":  float64(polls) / float64(ops),
-		}
+	trip := w.Metrics
+	w.Metrics = func(ops int, nanos float64) map[string]float64 {
+		metrics := trip(ops, nanos)
+		metrics["failed-offers/op"], metrics["failed-polls/op"] = float64(offers)/float64(ops), float64(polls)/float64(ops)
+		return metrics
 	}
 	return w
 }

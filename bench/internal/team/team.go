@@ -4,13 +4,18 @@ package team
 import (
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/cpu"
 
 	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/internal/results"
+	"github.com/fencebench/fencebench/varhandle"
 )
+
+// LineTrip is the metric of two threads that gives the nanoseconds in which a bare cache line goes from one to the other
+// and back. It changes severalfold with where they run, and every figure of theirs follows it.
+const LineTrip = "line-trip-ns"
 
 // Workload returns a workload whose Step(n) calls work(thread, n) once for each thread, all at
 // the same time. An operation is therefore one by every thread. Thread 0 is the caller of Step.
@@ -23,6 +28,12 @@ func Workload(threads int, work func(thread, n int), check func(ops int)) lab.Wo
 		Check: func(ops int) {
 			t.stop()
 			check(ops)
+		},
+		Metrics: func(int, float64) map[string]float64 {
+			if t.trips == nil {
+				return map[string]float64{}
+			}
+			return map[string]float64{LineTrip: results.Median(t.trips).Value}
 		},
 	}
 }
@@ -56,6 +67,7 @@ func Divided(threads int, work func(thread, first, end int)) lab.Workload {
 const (
 	greeting = 0
 	farewell = -1
+	rally    = -2
 )
 
 // Between steps the other threads spin. Waking a sleeping thread would take longer than a short
@@ -67,9 +79,12 @@ type team struct {
 
 	_     cpu.CacheLinePad // keeps the spinning off the lines of whatever is allocated nearby
 	n     int              // the size of the newest step
-	steps atomic.Int64     // the steps begun in this turn
-	idle  atomic.Int64     // the other threads that are waiting for the next step
+	steps varhandle.Int64  // the steps begun in this turn
+	idle  varhandle.Int64  // the other threads that are waiting for the next step
 	_     cpu.CacheLinePad
+	ball  varhandle.Int64
+	_     cpu.CacheLinePad
+	trips []float64 // one for each turn
 }
 
 func (t *team) start() {
@@ -82,9 +97,28 @@ func (t *team) start() {
 	// The kernel may start a thread on the CPU of the one that woke it, where each hand-over would
 	// cost a time slice. So many greetings in time show that each has a CPU of its own.
 	const greetings, patience = 200, 50 * time.Millisecond
-	for i, start := 0, time.Now(); t.others > 0 && i < greetings && time.Since(start) < patience; i++ {
+	start := time.Now()
+	for i := 0; t.others > 0 && i < greetings && time.Since(start) < patience; i++ {
 		t.announce(greeting)
 		await(&t.idle, t.others)
+	}
+	if t.others == 1 && time.Since(start) < patience {
+		t.ball.Store(0)
+		t.announce(rally)
+		begun := time.Now()
+		t.play(0)
+		t.trips = append(t.trips, float64(time.Since(begun))/rallyTrips)
+		await(&t.idle, t.others)
+	}
+}
+
+const rallyTrips = 200
+
+// play counts one word up in turns with the other thread.
+func (t *team) play(thread int64) {
+	for due := thread; due < 2*rallyTrips; due += 2 {
+		await(&t.ball, due)
+		t.ball.StoreRelease(due + 1)
 	}
 }
 
@@ -92,9 +126,13 @@ func (t *team) follow(thread int) {
 	for next := int64(1); ; next++ {
 		t.idle.Add(1)
 		await(&t.steps, next)
-		if t.n == farewell {
+		switch t.n {
+		case farewell:
 			return
-		} else if t.n != greeting {
+		case rally:
+			t.play(1)
+		case greeting:
+		default:
 			t.work(thread, t.n)
 		}
 	}
@@ -120,7 +158,7 @@ func (t *team) announce(n int) {
 }
 
 // await spins until count is want. It yields now and then, in case two threads share a CPU.
-func await(count *atomic.Int64, want int64) {
+func await(count *varhandle.Int64, want int64) {
 	for spins := 1; count.Load() != want; spins++ {
 		if spins%(1<<16) == 0 {
 			runtime.Gosched()

@@ -86,7 +86,8 @@ func (m match) play(rounds int) error {
 	if err := errors.Join(goErr, javaErr, queueErr, selfErr); err != nil {
 		return err
 	}
-	if err := results.WriteHeader(queueFile, append(host.Facts(nil), results.Fact{Key: results.KeyOrder, Value: results.Interleaved})); err != nil {
+	if err := results.WriteHeader(queueFile, append(host.Facts(nil), results.Fact{Key: results.KeyOrder, Value: results.Interleaved},
+		results.Fact{Key: results.KeyRatios, Value: results.Paired})); err != nil {
 		return err
 	}
 	for round := 1; round <= rounds; round++ {
@@ -101,9 +102,9 @@ func (m match) play(rounds int) error {
 				return err
 			}
 		}
-		for _, l := range queueLoads {
-			log.Printf("round %d of %d: %s", round, rounds, l.ours())
-			if err := m.queueRound(queueFile, l); err != nil {
+		for _, l := range queueLoads() {
+			log.Printf("round %d of %d: %s", round, rounds, l.ours().Name)
+			if err := m.queueFork(queueFile, l); err != nil {
 				return err
 			}
 		}

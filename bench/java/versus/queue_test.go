@@ -1,32 +1,35 @@
 package main
 
 import (
-	"slices"
+	"bufio"
+	"io"
+	"runtime"
+	"strings"
 	"testing"
 
-	"github.com/fencebench/fencebench/bench/queue"
-	"github.com/fencebench/fencebench/internal/lab"
+	"github.com/fencebench/fencebench/bench/internal/queueload"
+	"github.com/fencebench/fencebench/bench/internal/team"
 	"github.com/fencebench/fencebench/internal/results"
 )
 
-func TestEachQueueLoadNamesAGoCase(t *testing.T) {
-	for _, l := range queueLoads {
-		if !slices.ContainsFunc(queue.Experiment().Cases, func(c lab.Case) bool { return c.Name == l.ours() }) {
-			t.Errorf("no case is named %s", l.ours())
+func TestGoGivesWhatEachClaimCompares(t *testing.T) {
+	if runtime.GOMAXPROCS(0) < 2 {
+		t.Skip("needs two CPUs")
+	}
+	for _, l := range queueLoads() {
+		if s, _ := goPlayer(l)(); s.Metrics[results.TimeUnit] <= 0 || l.Unit != "" && s.Metrics[l.Unit] <= 0 {
+			t.Errorf("%+v", s)
 		}
 	}
 }
 
-func TestAForkBecomesOneSampleOfItsBackOff(t *testing.T) {
-	const java = "QueueSpinBenchmark.queueDelay/interval=10"
-	load, run := queueLoads[4], new(results.Run)
-	run.Add(java, results.TimeUnit, 2e6, 2.44e6, 3e6)
-	if _, err := load.samples([]*results.Run{run}); err == nil {
-		t.Error("a fork with no delays was accepted")
-	}
-	run.Add(java, javaTailDelay, 900, 500, 400)
-	got, err := load.samples([]*results.Run{run})
-	if err != nil || len(got) != 1 || got[0].Case != "QueueDelay/impl=jctoolsspin/interval=10" || got[0].Metrics[tailDelay] != 500 || got[0].Metrics[results.TimeUnit] != 10 {
+func TestJavasAnswerBecomesASample(t *testing.T) {
+	turn := javaPlayer("Queue", io.Discard, bufio.NewReader(strings.NewReader("2000 20000 81.5 500\n")))
+	got, err := turn()
+	if err != nil || got.Metrics[queueload.TailDelay] != 500 || got.Metrics[results.TimeUnit] != 10 || got.Metrics[team.LineTrip] != 81.5 {
 		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := turn(); err == nil {
+		t.Error("a JVM that had ended gave a sample")
 	}
 }

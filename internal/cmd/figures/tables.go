@@ -24,20 +24,26 @@ func claims(r report.Report) document.Table {
 	return t
 }
 
-// leads says who is ahead. A claim that one side beats the other is held against 1×, whatever its threshold.
+// leads holds each comparison against its target, and says too where ours is the slower.
 func leads(r report.Report) document.Table {
-	t := document.Table{Columns: []document.Column{{Title: "Comparison"}, {Title: "Ratio (95%)", Numeric: true}, {Title: "Result"}}}
+	t := document.Table{Columns: []document.Column{{Title: "Comparison"}, {Title: "Target", Numeric: true}, {Title: "Ratio (95%)", Numeric: true}, {Title: "Result"}}}
 	for _, e := range r.Experiments {
 		for _, f := range e.Findings {
 			j := f.Runs[0]
-			switch {
-			case j.Ratio == nil:
-				t.Add(f.Claim, "", string(j.Verdict))
-			case f.AtMost:
-				t.Add(f.Claim, j.Figure(), "lower is better")
-			default:
-				t.Add(f.Claim, j.Figure(), outcome(*j.Ratio))
+			if j.Ratio == nil {
+				t.Add(f.Claim, f.Needs(), "", "not measured")
+				continue
 			}
+			margin := j.Ratio.Map(func(ratio float64) float64 { return ratio / f.Threshold })
+			words := map[string]string{"ahead": "met", "behind": "missed", "undecided": "undecided"}
+			if f.AtMost {
+				words["ahead"], words["behind"] = "missed", "met"
+			}
+			result := words[outcome(margin)]
+			if !f.AtMost && result != "met" && outcome(*j.Ratio) != "undecided" {
+				result += ", " + outcome(*j.Ratio)
+			}
+			t.Add(f.Claim, f.Needs(), j.Figure(), result)
 		}
 	}
 	return t

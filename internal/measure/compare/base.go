@@ -83,7 +83,20 @@ func (b *Base) goCommand(ctx context.Context, side int, verb string, args ...str
 	if side == 0 {
 		flags = append(flags, "-overlay="+b.overlay)
 	}
-	return command(ctx, b.dir, append(os.Environ(), "PWD="+b.dir, "GOTMPDIR="+b.temp), "go", append(flags, args...)...)
+	dir := b.dir
+	if side == 0 && verb == "test" && b.lacksDirectory() {
+		rel, _ := filepath.Rel(b.root, resolve(b.dir))
+		dir = filepath.Join(b.copies[0], rel)
+	}
+	return command(ctx, dir, append(os.Environ(), "PWD="+dir, "GOTMPDIR="+b.temp), "go", append(flags, args...)...)
+}
+
+// lacksDirectory reports whether the change removes one with assembly or C in it. Their tools run
+// in that directory, which an overlay cannot supply, so the old side is then built in its copy.
+func (b *Base) lacksDirectory() bool {
+	return slices.ContainsFunc(b.changed, func(path string) bool {
+		return sourceFile.MatchString(path) && filepath.Ext(path) != ".go" && !exists(filepath.Join(b.root, filepath.Dir(path)))
+	})
 }
 
 // writeOverlay names each changed file under every path by which a build can reach it.

@@ -1,6 +1,7 @@
 package fencebench;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.LongStream;
 import org.jctools.queues.SpscArrayQueue;
 import org.openjdk.jmh.annotations.AuxCounters;
@@ -27,7 +28,7 @@ public class QueueBenchmark extends Defaults {
    * The elements go round in order. They are compared by identity, so that neither side reads one.
    * Their number is prime, so that a lost lap of the queue would show.
    */
-  private static final int ROUND = 1021;
+  static final int ROUND = 1021;
 
   private static final Object[] ELEMENTS = new Object[ROUND];
 
@@ -76,6 +77,9 @@ public class QueueBenchmark extends Defaults {
     private QueueBenchmark way;
     private Thread thread;
 
+    /** The nanoseconds in which a bare cache line went between this iteration's threads and back. */
+    double lineTrip;
+
     /** Read only after a failed call, which soon comes once JMH's thread has finished. */
     volatile boolean stopped;
 
@@ -91,14 +95,26 @@ public class QueueBenchmark extends Defaults {
     @Setup(Level.Iteration)
     public void start(QueueBenchmark way) {
       this.way = way;
-      queue = new SpscArrayQueue<>(capacity());
+      queue = emptied(queue, capacity());
       stopped = false;
       reset();
+      BareLine line = new BareLine();
       thread = new Thread(() -> {
+        line.echo();
         while (work()) {}
       });
       thread.setDaemon(true);
       thread.start();
+      lineTrip = line.ping();
+    }
+
+    /** As in Go, one queue serves every iteration, so that none begins with cold memory. */
+    static SpscArrayQueue<Object> emptied(SpscArrayQueue<Object> queue, int capacity) {
+      if (queue == null) {
+        return new SpscArrayQueue<>(capacity);
+      }
+      queue.clear();
+      return queue;
     }
 
     @TearDown(Level.Iteration)
@@ -129,6 +145,35 @@ public class QueueBenchmark extends Defaults {
       }
       check(element == due, "an element arrived out of order");
       return true;
+    }
+  }
+
+  /** One word that two threads count up in turns, as in bench/internal/team. */
+  private static final class BareLine {
+    private static final int GREETINGS = 200, TRIPS = 200, WORD = 16;
+    private final AtomicLongArray padded = new AtomicLongArray(2 * WORD);
+
+    /** Returns the nanoseconds of one round trip. The greetings wait until each thread has a CPU. */
+    double ping() {
+      answer(0, GREETINGS, 0);
+      long start = System.nanoTime();
+      answer(GREETINGS, GREETINGS + TRIPS, 0);
+      return (double) (System.nanoTime() - start) / TRIPS;
+    }
+
+    void echo() {
+      answer(0, GREETINGS + TRIPS, 1);
+    }
+
+    private void answer(int first, int end, int side) {
+      for (long due = 2L * first + side; due < 2L * end; due += 2) {
+        for (int spins = 1; padded.getAcquire(WORD) != due; spins++) {
+          if (spins % (1 << 16) == 0) {
+            Thread.yield();
+          }
+        }
+        padded.setRelease(WORD, due + 1);
+      }
     }
   }
 
@@ -167,7 +212,7 @@ public class QueueBenchmark extends Defaults {
 
     @Override
     void reset() {
-      out = new SpscArrayQueue<>(CAPACITY);
+      out = emptied(out, CAPACITY);
     }
 
     @Override
@@ -202,6 +247,10 @@ public class QueueBenchmark extends Defaults {
       stride = 600 / interval | 1;
     }
 
+    int elementsATurn() {
+      return WINDOWS_A_TURN * WINDOW * stride;
+    }
+
     @Override
     boolean work() {
       if (!ordered) {
@@ -210,7 +259,7 @@ public class QueueBenchmark extends Defaults {
       ordered = false;
       SpscArrayQueue<Object> queue = this.queue;
       long start = this.start = System.nanoTime();
-      int n = WINDOWS_A_TURN * WINDOW * stride, interval = this.interval;
+      int n = elementsATurn(), interval = this.interval;
       for (int sent = 0; sent < n; ) {
         for (long due = Math.min((System.nanoTime() - start) / interval + 1, n); sent < due; sent++) {
           send(queue, ELEMENTS[sent % ROUND]);
