@@ -27,6 +27,12 @@ linters:
             - github.com/fencebench/fencebench/refmap
             - github.com/fencebench/fencebench/varhandle
             - github.com/fencebench/fencebench/internal/core
+        engine: # it is compiled into users' tests
+          files: ["${base-path}/internal/check/engine/**", "${base-path}/internal/check/wire/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/fencebench/fencebench/internal/check/wire
         lab:
           files: ["${base-path}/internal/lab/**", "!$test"]
           list-mode: strict
@@ -46,7 +52,7 @@ linters:
           deny:
             - {pkg: github.com/fencebench/fencebench/internal/results/, desc: statistics know no file format}
         machine:
-          files: ["${base-path}/internal/measure/**", "${base-path}/internal/inspect/**", "!$test"]
+          files: ["${base-path}/internal/measure/**", "${base-path}/internal/inspect/**", "${base-path}/internal/check/**", "!$test"]
           deny:
             - {pkg: github.com/fencebench/fencebench/internal/report, desc: only report formats for people}
         perfasm:

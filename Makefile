@@ -6,7 +6,7 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := . asm/gen bench/peers
 MAVEN := mvn --batch-mode --quiet --file bench/java/pom.xml
 
-.PHONY: test soak lint figures generate build peers peers-build rtrb openblas java java-all java-tools dist
+.PHONY: test soak check-trials lint figures generate build peers peers-build rtrb openblas java java-all java-tools dist
 
 test:
 	go test ./...
@@ -17,6 +17,14 @@ SOAK ?= 60s
 soak:
 	go test ./queue -count 1 -soak
 	go test ./refmap -count 1 -run Soak -v -soak $(SOAK)
+
+# The trials of docs/check.md. They fetch public packages, and loom needs Rust's cargo.
+check-trials:
+	go test ./internal/check -count 1 -run 'Trial|Protocol|Fences' -trials -v
+	internal/cmd/trials/public.sh weaken
+	for protocol in peterson ticket seqlock deque hazard ring; do \
+		cargo run --quiet --release --locked --manifest-path bench/peers/loom/Cargo.toml --target-dir build/loom $$protocol || exit 1; \
+	done
 
 lint:
 	for module in $(MODULES); do (cd $$module && $(LINT) run && go build ./... && go vet ./...) || exit 1; done
@@ -36,12 +44,13 @@ peers: peers-build
 
 include bench/peers/blas.mk
 
-figures: build peers-build
+# A saved run gives the same tables on any machine, with or without the peers.
+figures: build
 	mkdir -p build/figures
 	build/fencebench report --format json docs/runs/suite.txt > build/figures/suite.json
 	build/fencebench report --format json docs/runs/go.txt docs/runs/java.txt > build/figures/java.json
 	go run ./bench/java/versus report --format json docs/runs/queue.txt > build/figures/jctools.json
-	build/peers report --format json docs/runs/peers.txt > build/figures/peers.json
+	gzip -dc docs/runs/peers.txt.gz | go run -C bench/peers . report --format json - > build/figures/peers.json
 	go run ./internal/cmd/figures build/figures README.md docs/results.md
 
 CARGO := $(shell command -v cargo)

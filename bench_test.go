@@ -41,3 +41,5 @@ func BenchmarkDaxpyDistance(b *testing.B) { suite.Run(b) }
 func BenchmarkDaxpyMisalign(b *testing.B) { suite.Run(b) }
 func BenchmarkDaxpySize(b *testing.B)     { suite.Run(b) }
 func BenchmarkDaxpyLimit(b *testing.B)    { suite.Run(b) }
+
+func BenchmarkPeterson(b *testing.B) { suite.Run(b) }

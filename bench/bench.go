@@ -11,6 +11,7 @@ package bench
 
 import (
 	"github.com/fencebench/fencebench/bench/daxpy"
+	"github.com/fencebench/fencebench/bench/fences"
 	"github.com/fencebench/fencebench/bench/locks"
 	"github.com/fencebench/fencebench/bench/marks"
 	"github.com/fencebench/fencebench/bench/queue"
@@ -29,5 +30,6 @@ func Experiments() []lab.Experiment {
 		queue.Experiment(),
 		refmap.Experiment(),
 		daxpy.Experiment(),
+		fences.Experiment(),
 	}
 }

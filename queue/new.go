@@ -12,9 +12,9 @@ import (
 // allocation ends a Go program, so a mistaken capacity must be refused before it is tried.
 const maxBytes = 1 << (26 + bits.UintSize/16)
 
-// A ring of up to smallBytes is often full. It gets twice the slots that it may fill, so that
-// the producer does not write the cache lines that the consumer has only just left.
-const smallBytes = 1024
+// A ring of up to smallBytes is often full. It gets four times the slots that it may fill, so that neither
+// side, nor its core's prefetcher, comes near the lines that the other has only just left. Twice gains little.
+const smallBytes, slack = 16 << 10, 4
 
 // The compiler can inline a function of varhandle into a package that does not import it only
 // if this package has inlined it too. Instantiating Queue here does that.
@@ -33,7 +33,7 @@ func New[T any](capacity int) (*Queue[T], error) {
 	}
 	q.capacity = uint64(n)
 	if uintptr(n)*size <= smallBytes {
-		n *= 2
+		n *= slack
 	}
 	// The margins keep the array's first and last cache lines from other objects.
 	margin := int(unsafe.Sizeof(padding{}) / size)

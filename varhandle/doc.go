@@ -59,4 +59,8 @@
 // overtake the store; that needs Store, or [FullFence] between the two. The race detector cannot
 // find this mistake, since it runs the fallback. And if your program must rest on the language's
 // promises alone, use sync/atomic.
+//
+// You need not guess. The command fencebench check runs your tests under every schedule and every order
+// of the store buffers, and fencebench weaken says which stores can lose their fence, and prints the patch.
+// See https://github.com/fencebench/fencebench/blob/main/docs/check.md.
 package varhandle
