@@ -20,7 +20,10 @@ const (
 )
 
 // A [Table] is for lengths from TimedFrom to Longest. Below that, all kernels run the same instructions.
-const TimedFrom, Longest = 32, bands * bandWidth
+const (
+	TimedFrom = 32
+	Longest   = bands * bandWidth
+)
 
 const (
 	bands, bandWidth = 16, 1024 // a band's vectors take 16 KiB more, so each size of cache ends with one
@@ -37,7 +40,10 @@ const (
 type Table struct{ kernels, calls [bands]atomic.Uint32 }
 
 // The tables.
-var Unfused, Fused Table
+var (
+	Unfused Table
+	Fused   Table
+)
 
 // For returns the kernel for n elements, or Untimed.
 func (t *Table) For(n int) Kernel { return t.kernels[uint(n-1)/bandWidth%bands].Load() }

@@ -117,6 +117,7 @@ func BenchmarkMisuse(b *testing.B) {
 		}()
 		cycles.Benchmark(b, func(n int) {
 			for job.Store(int64(n)); job.Load() != 0; {
+				continue
 			}
 		})
 	})

@@ -56,7 +56,7 @@ func ownParts(v reflect.Value) {
 	case reflect.String:
 		*(*string)(at) = ownString(v.String())
 	case reflect.Struct:
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // the iterator would allocate on every store
 			ownParts(v.Field(i))
 		}
 	case reflect.Array:
@@ -89,8 +89,8 @@ func hasPointers(t reflect.Type) bool {
 	case reflect.Array:
 		return t.Len() > 0 && hasPointers(t.Elem())
 	case reflect.Struct:
-		for i := range t.NumField() {
-			if hasPointers(t.Field(i).Type) {
+		for field := range t.Fields() {
+			if hasPointers(field.Type) {
 				return true
 			}
 		}

@@ -43,7 +43,7 @@ import (
 //
 // # Readers
 //
-// A reader takes no lock and executes no fence. It reads a slot's key and then its ref, so it must
+// A reader takes no lock, and its search has no fence. It reads a slot's key and then its ref, so it must
 // know that the slot was not given to another key in between.
 //
 //   - A tombstone is reused only for the same hash. For an integer, that means the same key.

@@ -66,11 +66,12 @@ func (m *Map[K, V]) Load(k K) (*V, bool) {
 		if r = s.loadRef(); box == nil || s.loadBox() != box {
 			return m.loadSlowly(k)
 		}
-		if short {
+		switch {
+		case short:
 			if stored := (*shortBox)(box); len(stored.key) != len(*text) || stored.head != head || stored.tail != tail {
 				return m.loadSlowly(k)
 			}
-		} else if medium {
+		case medium:
 			if len(*(*string)(box)) != len(*text) {
 				return m.loadSlowly(k)
 			}
@@ -78,7 +79,7 @@ func (m *Map[K, V]) Load(k K) (*V, bool) {
 			if x, y, z := thirds(*text); *a != *x || *b != *y || *c != *z {
 				return m.loadSlowly(k)
 			}
-		} else if *(*K)(box) != k {
+		case *(*K)(box) != k:
 			return m.loadSlowly(k)
 		}
 	}

@@ -236,7 +236,7 @@ func TestNoKeyKeepsATinyValueAlive(t *testing.T) {
 	tinyValuesDie(t, "small struct", func(i int) struct{ a, b int32 } { return struct{ a, b int32 }{1, int32(i)} })
 	tinyValuesDie(t, "string", strconv.Itoa)
 	tinyValuesDie(t, "three bytes", func(i int) string { return string([]byte{1, byte(i), byte(i >> 8)}) })
-	tinyValuesDie(t, "strings in a struct", func(i int) named { return named{names: [2]string{"", strconv.Itoa(i)}} })
+	tinyValuesDie(t, "strings in a struct", func(i int) named { return named{id: i, names: [2]string{"", strconv.Itoa(i)}} })
 	tinyValuesDie(t, "integer in an interface", func(i int) any { return i })
 	tinyValuesDie(t, "string in an interface", func(i int) any { return named{names: [2]string{strconv.Itoa(i)}} })
 	tinyValuesDie(t, "interface with methods", func(i int) fmt.Stringer { return time.Duration(i) })

@@ -15,6 +15,7 @@ func (p *peterson) fenced(me int32, n int) {
 		p.wants[me].Store(true)
 		p.turn.Store(1 - me)
 		for p.wants[1-me].Load() && p.turn.Load() != me {
+			continue // wait
 		}
 		p.count++
 		p.wants[me].Store(false)
@@ -27,6 +28,7 @@ func (p *peterson) fewest(me int32, n int) {
 		p.wants[me].StoreRelease(true)
 		p.turn.Store(1 - me)
 		for p.wants[1-me].Load() && p.turn.Load() != me {
+			continue // wait
 		}
 		p.count++
 		p.wants[me].StoreRelease(false)
@@ -39,6 +41,7 @@ func (p *peterson) broken(me int32, n int) {
 		p.wants[me].StoreRelease(true)
 		p.turn.StoreRelease(1 - me)
 		for p.wants[1-me].Load() && p.turn.Load() != me {
+			continue // wait
 		}
 		p.count++
 		p.wants[me].StoreRelease(false)

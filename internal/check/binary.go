@@ -45,7 +45,7 @@ func (b *Binary) Search(ctx context.Context, request wire.Request, progress func
 	case ctx.Err() != nil:
 		return wire.Result{}, context.Cause(ctx)
 	case answer == nil:
-		return wire.Result{}, fmt.Errorf("%s: init or TestMain ended before %s: %v\n%s", b.ImportPath, request.Test, cmp.Or(err, errors.New("exit status 0")), output)
+		return wire.Result{}, fmt.Errorf("%s: init or TestMain ended before %s: %w\n%s", b.ImportPath, request.Test, cmp.Or(err, errors.New("exit status 0")), output)
 	}
 	result := *answer
 	crash := crashLine.FindString(output)

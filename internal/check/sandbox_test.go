@@ -39,7 +39,6 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(dir)
 	ours, err1 := os.ReadFile(filepath.Join(root, "go.mod"))
 	sums, err2 := os.ReadFile(filepath.Join(root, "go.sum"))
 	_, rest, _ := strings.Cut(string(ours), "\n")
@@ -48,6 +47,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	m.Run()
+	os.RemoveAll(dir)
 }
 
 // An edit replaces text that stands exactly once in a file.

@@ -41,11 +41,12 @@ func (r *Report) Summary(savedResults, savedPage string) document.Document {
 			continue
 		}
 		for n, f := range e.Findings {
-			if n == i {
+			switch {
+			case n == i:
 				t.Add(fmt.Sprintf("%d. %s", e.Number, e.Name), f.Claim)
-			} else if e.IsCause(n) {
+			case e.IsCause(n):
 				t.Add("", f.Claim)
-			} else {
+			default:
 				continue
 			}
 			verdict := f.Runs[0].cells(true)[0]

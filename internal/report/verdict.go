@@ -146,13 +146,13 @@ func (f Finding) Explain(j Judgement) string {
 	case j.Verdict == Reproduced:
 		return f.claim.Because
 	case j.Verdict == NotReproduced:
-		text := f.shortfall(*j.Ratio) + " " + f.claim.Otherwise
+		sentences := []string{f.shortfall(*j.Ratio), f.claim.Otherwise}
 		for _, maker := range slices.Sorted(maps.Keys(f.claim.OtherwiseOn)) {
 			if strings.Contains(j.cpu, maker) {
-				text += " " + f.claim.OtherwiseOn[maker]
+				sentences = append(sentences, f.claim.OtherwiseOn[maker])
 			}
 		}
-		return text
+		return strings.Join(sentences, " ")
 	}
 	return "The interval includes the threshold, so this run cannot tell. More rounds or a quieter machine may decide it."
 }

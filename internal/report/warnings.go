@@ -61,10 +61,11 @@ func runWarnings(run *results.Run) (warnings, gists []string) {
 			"`fencebench compare` measures two versions of your code in alternating turns, and `fencebench run` does so for the suite.")
 	}
 	for _, n := range run.Notes {
-		if n.Kind == results.Warning {
+		switch n.Kind {
+		case results.Warning:
 			gist, _, _ := strings.Cut(n.Text, ". ")
 			warn(gist, n.Text)
-		} else if n.Kind == results.Failed {
+		case results.Failed:
 			gists = include(gists, "Cases failed")
 		}
 	}

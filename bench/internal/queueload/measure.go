@@ -37,7 +37,10 @@ func Targets() []Target {
 }
 
 // The targets for [RoundTrip], and for [Delay], where ours may take a tenth longer.
-const RoundTripLead, DelayLead = 1.2, 0.91
+const (
+	RoundTripLead = 1.2
+	DelayLead     = 0.91
+)
 
 // AtCapacity is Throughput on a queue of another size.
 func AtCapacity(capacity int) Load {

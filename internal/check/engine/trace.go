@@ -99,7 +99,7 @@ func (r *run) waiting() (entries []entry) {
 // failure describes a failed run that kept its trace.
 func (r *run) failure() *wire.Failure {
 	f := &wire.Failure{Kind: r.kind, Message: strings.TrimSpace(r.message), Schedule: r.schedule(), Store: -1, Load: -1}
-	trace := append(r.trace, r.left...)
+	trace := slices.Concat(r.trace, r.left)
 	objects, pointers, helpers := map[*object]int{nil: 0}, map[uint64]int{}, map[string]bool{}
 	for _, stack := range r.helpers {
 		at, _ := locate(stack)

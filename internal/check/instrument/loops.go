@@ -216,8 +216,6 @@ func root(e ast.Expr) *ast.Ident {
 
 // declaration returns where this file declares the variable or function that a name stands for.
 // The parser's own resolution is enough for that, and needs no types from other packages.
-//
-//nolint:staticcheck // as said
 func declaration(name *ast.Ident) token.Pos {
 	if name.Obj == nil || name.Obj.Kind != ast.Var && name.Obj.Kind != ast.Fun {
 		return token.NoPos

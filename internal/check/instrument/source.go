@@ -73,7 +73,7 @@ func (p *pkg) rewrite(paths []string) ([]string, error) {
 		if err != nil {
 			return paths, nil // the compiler says it better
 		}
-		for name := range syntax.Scope.Objects { //nolint:staticcheck // see [declaration]
+		for name := range syntax.Scope.Objects {
 			p.declared[name] = true
 		}
 		files = append(files, &file{path: path, text: text, syntax: syntax, lines: p.fset.File(syntax.Pos())})

@@ -263,7 +263,7 @@ func mendImports(path string, text []byte) ([]byte, error) {
 		return nil, err
 	}
 	used := func(name string) bool {
-		return slices.ContainsFunc(file.Unresolved, func(id *ast.Ident) bool { return id.Name == name }) //nolint:staticcheck // enough for the name of a package
+		return slices.ContainsFunc(file.Unresolved, func(id *ast.Ident) bool { return id.Name == name })
 	}
 	for _, pkg := range []string{wire.Varhandle, "unsafe"} {
 		if used(filepath.Base(pkg)) {

@@ -62,10 +62,10 @@ func inSlices(b *testing.B, in *instrument, step func(n int)) Reading {
 	runtime.GC() // one that the set-up began would pass for a busy goroutine
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	wanted := b.N
-	defer func() { b.N = wanted }()
+	wanted, count := b.N, &b.N
+	defer func() { *count = wanted }()
 	// A step that loops over b.N, as RunParallel does, then performs n operations too.
-	w := newWatch(b, in, func(n int) { b.N = n; step(n) })
+	w := newWatch(b, in, func(n int) { *count = n; step(n) })
 
 	b.ResetTimer()
 	b.StartTimer()
@@ -86,7 +86,7 @@ func inSlices(b *testing.B, in *instrument, step func(n int)) Reading {
 		}
 	}
 	b.StopTimer()
-	b.N = wanted
+	*count = wanted
 	last := lastCall(b)
 
 	wait := max(Settling, b.Elapsed())

@@ -144,7 +144,7 @@ func (w *watch) disproportion() string {
 	// Only a long call is sure to have its share of interruptions, and of the step's rare work.
 	slack := 1.1 / (1 - w.own.share())
 	var flat, quicker, slower int
-	for try := 0; try < tries; try++ {
+	for try := range tries {
 		first, second := w.slice(), w.slice()
 		n := times * w.size
 		nanos, _ := w.ownTime(timed(w.step, n) * w.in.nanosPerTick)

@@ -19,7 +19,7 @@ const (
 	DefaultThreshold = 5
 	// BusyPercent is the share of samples from which a goroutine counts as one side of the work.
 	BusyPercent = 10
-	// With EnoughSamples, a share is within five points of the truth 95% of the time.
+	// EnoughSamples put a share within five points of the truth 95% of the time.
 	EnoughSamples = 400
 )
 

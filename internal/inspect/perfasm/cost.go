@@ -35,10 +35,12 @@ func (a *Analysis) Parts(r Region) []float64 {
 		}
 	}
 	whole := max(own, 100/max(1, cmp.Or(a.CPUs, float64(len(a.Goroutines))))) / (1 - min(0.999, a.Idle))
-	loopEnds := map[Address]int{}
+	loopEnds, targets := map[Address]int{}, map[Address]bool{}
 	for i, in := range r.Instructions {
 		if in.Jump != 0 && in.Jump <= in.Address {
 			loopEnds[in.Jump] = i
+		} else {
+			targets[in.Jump] = true
 		}
 	}
 	parts := make([]float64, len(r.Instructions))
@@ -47,7 +49,7 @@ func (a *Analysis) Parts(r Region) []float64 {
 		switch end, startsLoop := loopEnds[in.Address]; {
 		case in.Fence && in.Call != "": // the wrapper's samples land on its call
 			before = i
-		case i > 0 && r.Instructions[before].Fence && a.fenceAt(r.Instructions[before].Address) != nil:
+		case i > 0 && r.Instructions[before].Fence && (!targets[in.Address] || a.fenceAt(r.Instructions[before].Address) != nil):
 		case startsLoop:
 			before = end
 		case i == 0 || !r.Instructions[before].fallsThrough() || r.Instructions[before].Fence:
@@ -91,7 +93,7 @@ func (a *Analysis) MayContend() bool {
 func (a *Analysis) hotPlain() (hottest *Instruction) {
 	for _, r := range a.Regions {
 		for i, in := range r.Instructions {
-			if in.memory && !in.Fence && !inRuntime.MatchString(r.Function) && in.NanosPerOp >= hotPlainPart*a.NanosPerOp && (hottest == nil || in.NanosPerOp > hottest.NanosPerOp) {
+			if in.Memory && !in.Fence && !inRuntime.MatchString(r.Function) && in.NanosPerOp >= hotPlainPart*a.NanosPerOp && (hottest == nil || in.NanosPerOp > hottest.NanosPerOp) {
 				hottest = &r.Instructions[i]
 			}
 		}

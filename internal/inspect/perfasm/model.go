@@ -89,8 +89,8 @@ type Instruction struct {
 	Call  string  `json:"call,omitempty"`
 	// Source is the position and inlining chain, innermost first. Files have no directory.
 	Source []disasm.Frame `json:"source,omitempty"`
-
-	memory bool // it has an operand in memory
+	// Memory is set if it has an operand there.
+	Memory bool `json:"memory,omitempty"`
 }
 
 // A Fence is a fence instruction, credited with the samples on the one after it,

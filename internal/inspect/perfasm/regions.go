@@ -204,7 +204,7 @@ func (a *Analysis) region(b *disasm.Binary, s span) Region {
 		r.Instructions = append(r.Instructions, Instruction{
 			Address: Address(in.Addr), Bytes: hex.EncodeToString(in.Bytes), Text: b.Format(in, a.Syntax),
 			Share: a.share(s.f.hits[i].total()), Fence: in.Fence, Jump: Address(in.Jump), Call: in.Call, Source: withoutDirs(in.Source),
-			memory: in.Op != "LEA" && in.Op != "NOP" && strings.Contains(b.Format(in, x86.Intel), "["),
+			Memory: in.Op != "LEA" && in.Op != "NOP" && strings.Contains(b.Format(in, x86.Intel), "["),
 		})
 	}
 	return r

@@ -25,10 +25,11 @@ func KeepTimed(p *profile.Profile, traced io.Reader) error {
 		if e, err = events.ReadEvent(); err != nil || e.Kind() != trace.EventRangeBegin && e.Kind() != trace.EventStackSample {
 			continue
 		}
-		var stack string
+		var frames strings.Builder
 		for frame := range e.Stack().Frames() {
-			stack += frameKey(frame.Func, int64(frame.Line))
+			frames.WriteString(frameKey(frame.Func, int64(frame.Line)))
 		}
+		stack := frames.String()
 		switch c := counts[stack]; {
 		case e.Kind() == trace.EventStackSample:
 			if c.all++; on && !strings.Contains(stack, "runtime.ReadMemStats") {
@@ -49,13 +50,13 @@ func KeepTimed(p *profile.Profile, traced io.Reader) error {
 		return err
 	}
 	for _, s := range p.Sample {
-		var stack string
+		var stack strings.Builder
 		for _, l := range s.Location {
 			for _, line := range l.Line {
-				stack += frameKey(line.Function.Name, line.Line)
+				stack.WriteString(frameKey(line.Function.Name, line.Line))
 			}
 		}
-		if c := counts[stack]; c.all > 0 {
+		if c := counts[stack.String()]; c.all > 0 {
 			s.Value[0] = int64(math.Round(float64(s.Value[0]) * c.timed / c.all))
 		}
 	}

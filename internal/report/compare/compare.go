@@ -47,7 +47,7 @@ func Document(r *compare.Report) document.Document {
 		}
 	}
 	for _, p := range r.Skipped {
-		notes = append(notes, strings.TrimSpace(fmt.Sprintf("Not compared: %s (%s): %s. %s", Name(p.Name), p.Side, p.Reason, p.Output)))
+		notes = append(notes, strings.TrimSpace(fmt.Sprintf("Not compared: %s (%s): %s. %s", Name(p.Name), p.Side, p.Reason, strings.TrimSpace(p.Output))))
 	}
 	d.List(notes...)
 	for _, p := range r.Failures {
@@ -131,7 +131,7 @@ func amount(v float64, c compare.Comparison) string {
 		}
 	}
 	if v > 0 && !compare.OfAllocations(c.Unit) {
-		decimals = max(0, 3-int(math.Floor(math.Log10(v))))
+		decimals = max(0, 3-int(math.Floor(math.Log10(v*1.00005)))) // counted after 9.9996 is rounded up to 10
 	}
 	return strconv.FormatFloat(v, 'f', decimals, 64) + " " + unit
 }

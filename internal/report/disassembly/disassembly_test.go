@@ -149,10 +149,29 @@ func TestTheFencesOfAnUnrolledLoopAreSummed(t *testing.T) {
 		r.Instructions = append(r.Instructions, perfasm.Instruction{Address: perfasm.Address(i + 1), Text: "XCHGQ", Fence: i < 3, Share: perfasm.Share{Percent: percent}})
 	}
 	got := brief(&perfasm.Analysis{Subject: "Store", Regions: []perfasm.Region{r}, Warnings: []string{"Too few samples"}})
-	for _, want := range []string{"3 fences in p.store together cost 16.0 cycles of the 20.0 cycles", "has 50% of that", "fencebench asm Store"} {
+	for _, want := range []string{"Fences in 3 places together cost 16.0 cycles of the 20.0 cycles", "has 50% of that", "fencebench asm Store"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)
 		}
+	}
+}
+
+// The third fence is in a function that the loop calls.
+func TestOneExecutionOfAFenceIsPriced(t *testing.T) {
+	a := stored(t)
+	a.Goroutines, a.Fences[0].Percent = nil, 60
+	a.Fences = append(a.Fences, perfasm.Fence{Share: perfasm.Share{Percent: 30}}, perfasm.Fence{Runtime: true, Share: perfasm.Share{Percent: 5}})
+	got := disassembly.Brief(a, disassembly.Cost{PerOp: 20, Unit: "cycles", Fences: 3}).Markdown()
+	if !strings.Contains(got, "runs 3 fences, for 18.0 cycles") || !strings.Contains(got, "one execution of a fence costs 6.00 cycles") {
+		t.Error(got)
+	}
+}
+
+func TestAPlainInstructionCanBeContendedAndSleepIsNobodys(t *testing.T) {
+	a := stored(t)
+	a.NanosPerOp, a.Idle, a.Contended = 20, 0.5, &perfasm.Fence{Text: "INCQ 0(AX)", Contention: 6}
+	if got := disassembly.Document(a, "").Markdown(); !strings.Contains(got, "costs 5.00 ns of the 20.0") || !regexp.MustCompile(`INCQ.*probably shared`).MatchString(got) {
+		t.Error(got)
 	}
 }
 

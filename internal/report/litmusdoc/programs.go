@@ -127,11 +127,12 @@ func summary(answers []litmus.Answer) document.Table {
 	t := document.NewTable("Test", "Observation", "States", "Cure")
 	for _, a := range answers {
 		cure := plural(len(a.Cure), "fence")
-		if a.Doubtful() && len(a.Cure) == 0 {
+		switch {
+		case a.Doubtful() && len(a.Cure) == 0:
 			cure = "see its warning"
-		} else if a.Cure == nil {
+		case a.Cure == nil:
 			cure = "none possible"
-		} else if len(a.Cure) == 0 {
+		case len(a.Cure) == 0:
 			cure = "none needed"
 		}
 		t.Add(cmp.Or(a.File, a.Name), string(a.Observation), strconv.Itoa(a.States), cure)

@@ -114,11 +114,12 @@ func (o *plainOutput) Write(p []byte) (int, error) {
 			o.label = strings.TrimSpace(o.nameLabel.FindString(line))
 		}
 		at := strings.LastIndex(line, fmt.Sprintf("%8d\t", o.n))
-		if o.label != "" && at >= 0 && o.readSample(o.label+"\t"+line[at:]) {
+		switch {
+		case o.label != "" && at >= 0 && o.readSample(o.label+"\t"+line[at:]):
 			o.arrived = time.Now()
-		} else if strings.Contains(line, "--- FAIL: Benchmark") || line == "FAIL\n" {
+		case strings.Contains(line, "--- FAIL: Benchmark") || line == "FAIL\n":
 			o.status = "FAIL"
-		} else if !factLine.MatchString(line) && line != "PASS\n" {
+		case !factLine.MatchString(line) && line != "PASS\n":
 			o.keep([]byte(line))
 		}
 	}

@@ -174,15 +174,18 @@ func (b Binary) List(ctx context.Context, pattern string) (Contents, error) {
 	}
 }
 
-// retryQuietly gives a benchmark that failed or skipped itself a second try, in case it did so only for testing.Verbose.
+// retryQuietly gives a benchmark that failed or skipped itself a second try, alone. It may have done so only for
+// testing.Verbose, or have begun just as the one before it brought the process down.
 func (b Binary) retryQuietly(ctx context.Context, c Contents) Contents {
 	c.Failures = slices.DeleteFunc(c.Failures, func(f *Failure) bool {
 		if f.Name == "" || strings.Contains(f.Reason, "no result within") {
 			return false
 		}
 		r, err := b.Run(ctx, f.Name, 1)
-		if err == nil {
+		if again, failed := errors.AsType[*Failure](err); !failed && err == nil {
 			c.Names, c.Once[f.Name] = append(c.Names, f.Name), r.Sample
+		} else if failed && again.Skipped && !f.Skipped && !slices.ContainsFunc(c.Names, func(name string) bool { return strings.HasPrefix(name, f.Name+"/") }) {
+			*f = *again
 		}
 		return err == nil
 	})
