@@ -43,10 +43,10 @@ func passThree(t *testing.T, put func(int) bool, take func() (int, bool)) {
 func TestSmallSPSC(t *testing.T) { q := NewSPSCQueue[int](2); passThree(t, q.TryEnqueue, q.TryDequeue) }
 func TestSmallMPMC(t *testing.T) { q := NewMPMCQueue[int](2); passThree(t, q.TryEnqueue, q.TryDequeue) }
 GO
-  go mod edit -replace "github.com/fencebench/fencebench=$root" && go get github.com/fencebench/fencebench/varhandle
+  go mod edit -replace "github.com/fencebench/fencebench=$root" && go get github.com/fencebench/fencebench@v0.0.0
   commit
   fencebench weaken --run TestSmall --diff | git apply
-  go test -run Queue .
+  go test -vet=off -run Queue . # vet dislikes one of its old tests
   gate --bench 'SPSCQueue|MPMCQueue' --time 8s
   ;;
 fastjson)
