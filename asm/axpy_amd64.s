@@ -241,10 +241,6 @@ shifted:
 	CMPQ CX, $+128
 	JL   strides
 
-	// So long a vector may come from memory, and the simple loop keeps more of its lines on their way.
-	CMPQ CX, $+16000
-	JGE  strides
-
 	// A straddling load is dear when it misses the first cache,
 	CMPQ CX, $+2048
 	JG   whole
@@ -1254,10 +1250,6 @@ aligned32:
 shifted:
 	CMPQ CX, $+128
 	JL   strides
-
-	// So long a vector may come from memory, and the simple loop keeps more of its lines on their way.
-	CMPQ CX, $+16000
-	JGE  strides
 
 	// A straddling load is dear when it misses the first cache,
 	CMPQ CX, $+2048

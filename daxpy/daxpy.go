@@ -70,9 +70,11 @@ func axpy(alpha float64, x, y *float64, lenX, n int) {
 		}
 	case n > longestUnfused || overlapPartly(x, y, n):
 		divide(alpha, x, y, n, false)
+	case n < asm.TimedFrom:
+		asm.AxpyPlain(alpha, x, y, n)
 	default:
 		switch kernel := asm.Unfused.For(n); {
-		case kernel == asm.AVX2 || n < asm.TimedFrom:
+		case kernel == asm.AVX2:
 			asm.AxpyAVX2(alpha, x, y, n)
 		case kernel == asm.AVX512:
 			asm.AxpyAVX512(alpha, x, y, n)
@@ -94,9 +96,11 @@ func axpyFMA(alpha float64, x, y *float64, lenX, n int) {
 		panicOnLengths(lenX, n)
 	case n > longestFused || overlapPartly(x, y, n):
 		divide(alpha, x, y, n, true)
+	case n < asm.TimedFrom:
+		asm.AxpyFMAPlain(alpha, x, y, n)
 	default:
 		switch kernel := asm.Fused.For(n); {
-		case kernel == asm.AVX2 || n < asm.TimedFrom:
+		case kernel == asm.AVX2:
 			asm.AxpyFMAAVX2(alpha, x, y, n)
 		case kernel == asm.AVX512:
 			asm.AxpyFMAAVX512(alpha, x, y, n)
@@ -114,7 +118,7 @@ const (
 	// shortest is the length from which a kernel repays its call.
 	shortest = 8
 	// piece is the most elements given to one call of a kernel, which cannot be preempted. Between
-	// pieces the collector can stop a goroutine in the prologue of axpy, which is why that is never inlined.
+	// pieces the collector can stop a goroutine in the prologue of stream, which is why that is never inlined.
 	piece = asm.Longest
 )
 
@@ -151,11 +155,24 @@ func divide(alpha float64, x, y *float64, n int, fused bool) {
 		return
 	}
 	for i := 0; i < n; i += piece {
-		if length := min(n-i, piece); fused {
-			axpyFMA(alpha, element(x, i), element(y, i), length, length)
-		} else {
-			axpy(alpha, element(x, i), element(y, i), length, length)
-		}
+		stream(alpha, element(x, i), element(y, i), min(n-i, piece), fused, overlapPartly(x, y, n))
+	}
+}
+
+// stream updates a piece of a long vector. That may come from memory, where a loop that
+// does not shift x in registers keeps more lines on their way, so it has no use for the AVX2 kernel.
+//
+//go:noinline
+func stream(alpha float64, x, y *float64, n int, fused, overlap bool) {
+	switch plain := !overlap && asm.HasFMA && !asm.HasAVX512; {
+	case plain && fused:
+		asm.AxpyFMAPlain(alpha, x, y, n)
+	case plain:
+		asm.AxpyPlain(alpha, x, y, n)
+	case fused:
+		axpyFMA(alpha, x, y, n, n)
+	default:
+		axpy(alpha, x, y, n, n)
 	}
 }
 

@@ -11,21 +11,22 @@ import (
 // copies of those parts, each with a block to itself.
 const tinyBlock = 16
 
-// A shortBox is the box of a string of up to 16 bytes. It repeats the string's ends, so that Load has one pointer fewer to follow.
+// A shortBox is the box of a string of up to 16 bytes. It holds them too, so that Load has one pointer fewer to follow.
 type shortBox struct {
-	key        string
-	head, tail uint64
+	key  string
+	text [tinyBlock]byte
 }
 
 // newBox returns a pointer to a copy of k.
 func (h *hasher[K]) newBox(k K) unsafe.Pointer {
 	if unsafe.Sizeof(k) == unsafe.Sizeof("") && h.kind == stringKey {
-		s := ownString(*(*string)(unsafe.Pointer(&k)))
-		if !isShort(s) {
+		s := *(*string)(unsafe.Pointer(&k))
+		if len(s) > tinyBlock {
 			return unsafe.Pointer(new(s))
 		}
-		head, tail := ends(s)
-		return unsafe.Pointer(&shortBox{s, head, tail})
+		box := new(shortBox)
+		box.key = unsafe.String(&box.text[0], copy(box.text[:], s))
+		return unsafe.Pointer(box)
 	}
 	var box *K
 	if unsafe.Sizeof(k) < tinyBlock {

@@ -68,7 +68,10 @@ func (m *Map[K, V]) Load(k K) (*V, bool) {
 		}
 		switch {
 		case short:
-			if stored := (*shortBox)(box); len(stored.key) != len(*text) || stored.head != head || stored.tail != tail {
+			if len(*(*string)(box)) != len(*text) {
+				return m.loadSlowly(k)
+			}
+			if first, last := ends(unsafe.String(&(*shortBox)(box).text[0], len(*text))); first != head || last != tail {
 				return m.loadSlowly(k)
 			}
 		case medium:

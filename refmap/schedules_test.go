@@ -43,7 +43,7 @@ func TestSchedulesOfALoadWhileTablesAreSwapped(t *testing.T) {
 	writer.Go(func() {
 		cell := c.tableOf(c.hash(0))
 		locked := c.lock(cell)
-		cell.Store(c.rehash(locked, locked.multiplier))
+		cell.Store(c.rehash(locked))
 		locked.mu.Unlock()
 		m.Store(0, kept)
 	})

@@ -94,7 +94,7 @@ func (c *contents[K, V]) lock(cell *atomic.Pointer[table[K, V]]) *table[K, V] {
 func (c *contents[K, V]) insert(t *table[K, V], k K, hash uint64, r ref) {
 	if t.full() || t.crowded() {
 		c.purge(t)
-		t = c.rehash(t, t.multiplier)
+		t = c.rehash(t)
 		c.tableOf(hash).Store(t)
 	}
 	s, distance := t.vacancy(hash)
@@ -129,9 +129,14 @@ func (c *contents[K, V]) purge(t *table[K, V]) {
 	}
 }
 
-// rehash returns a copy of t that fits its entries. Any one multiplier crowds some sets of keys
+// rehash returns a copy of t that fits its entries.
+func (c *contents[K, V]) rehash(t *table[K, V]) *table[K, V] {
+	return c.rehashInto(t, slotsFor(int(t.count.Load())), t.multiplier)
+}
+
+// rehashInto returns a copy of t with n slots. Any one multiplier crowds some sets of keys
 // together, and an attacker could choose those, so a multiplier that does badly gives way to a random one.
-func (c *contents[K, V]) rehash(t *table[K, V], multiplier uint64) *table[K, V] {
+func (c *contents[K, V]) rehashInto(t *table[K, V], n int, multiplier uint64) *table[K, V] {
 	redraw := t.crowded()
 	t.used, t.strayed, t.tidy = int(t.count.Load()), 0, false
 	// The limit rises, because no multiplier can part keys that have one hash.
@@ -139,7 +144,7 @@ func (c *contents[K, V]) rehash(t *table[K, V], multiplier uint64) *table[K, V] 
 		if redraw {
 			multiplier = rand.Uint64() | 1
 		}
-		if next := newSlots(slotsFor(t.used), c.boxed(), multiplier); next.fill(&t.slots, limit) {
+		if next := newSlots(n, c.boxed(), multiplier); next.fill(&t.slots, limit) {
 			return &table[K, V]{next, t.shard}
 		}
 	}
@@ -148,7 +153,7 @@ func (c *contents[K, V]) rehash(t *table[K, V], multiplier uint64) *table[K, V] 
 // shrink rehashes the table in cell if it is mostly empty.
 func (c *contents[K, V]) shrink(cell *atomic.Pointer[table[K, V]]) {
 	if t := cell.Load(); 3*slotsFor(int(t.count.Load())) <= int(t.n) {
-		cell.Store(c.rehash(t, t.multiplier))
+		cell.Store(c.rehash(t))
 	}
 }
 
@@ -173,13 +178,13 @@ func (c *contents[K, V]) bringHome(cell *atomic.Pointer[table[K, V]]) {
 	}
 	best, fewest := t.slots, t.sharedHomes(hashes)
 	for i := 0; i < draws && fewest > 0; i++ {
-		other := slots{n: uintptr(slotsFor(len(hashes))), multiplier: rand.Uint64() | 1}
+		other := slots{n: t.n, multiplier: rand.Uint64() | 1}
 		if shared := other.sharedHomes(hashes); shared < fewest {
 			best, fewest = other, shared
 		}
 	}
 	if best != t.slots {
-		cell.Store(c.rehash(t, best.multiplier))
+		cell.Store(c.rehashInto(t, int(t.n), best.multiplier))
 	}
 	t.tidy = true
 }

@@ -10,9 +10,8 @@ import (
 
 // Lengths, in elements.
 const (
-	stride     = 32    // of the simple loop
-	firstCache = 2048  // two such vectors fill 32 KiB
-	streamFrom = 16000 // a little less than the pieces into which package daxpy cuts a long vector
+	stride     = 32   // of the simple loop
+	firstCache = 2048 // two such vectors fill 32 KiB
 )
 
 // A load can be taken for a reread of a store whose address is the same modulo pageBytes. The pipeline's
@@ -85,9 +84,6 @@ func tuned(set isa, fused bool) {
 	build.CMPQ(k.n, imm(set.pipelineFrom))
 	build.JL(to("strides"))
 	if set.partial.block > 0 {
-		build.Comment("So long a vector may come from memory, and the simple loop keeps more of its lines on their way.")
-		build.CMPQ(k.n, imm(streamFrom))
-		build.JGE(to("strides"))
 		k.partial()
 	}
 	k.dispatch(set.whole, 0, set.lanes)

@@ -37,7 +37,7 @@ func Experiment() lab.Experiment {
 			Statement: "The fence that must stay is most of what is left",
 			Slow:      []string{one}, Fast: []string{none}, Threshold: 2,
 			Because:   "Without it the code is a few moves and branches, but it lets both goroutines in.",
-			Otherwise: "A fence on a line that the core owns is very cheap on this CPU.",
+			Otherwise: "Without the fence, each pass still waits for the stores of the pass before, which on this CPU takes nearly as long.",
 		}},
 		Parts: []lab.Part{
 			{Label: "the lock's other work", Case: none},

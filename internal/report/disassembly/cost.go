@@ -102,12 +102,15 @@ func (p payer) finding(a *perfasm.Analysis, cost Cost) string {
 				own += f.Percent / 100
 			}
 		}
+		if len(a.Goroutines) > 1 { // the others spend much of their time waiting for the slowest
+			own = together
+		}
 		if cost.Fences > 1 {
 			runs = fmt.Sprint(cost.Fences, " fences")
 		}
 		who := "An operation runs " + runs
 		if len(a.Goroutines) > 1 {
-			who = "Each thread runs " + runs + " in an operation"
+			who = "In an operation the slowest thread runs " + runs
 		}
 		return fmt.Sprintf("%s, for %s. So one execution of a fence costs %s. The hottest is %s.%s", who, amount(own), cost.of(own/float64(cost.Fences)), name, share)
 	case p.in.Fence && places > 1:
