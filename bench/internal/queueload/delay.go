@@ -111,8 +111,9 @@ func (d *Delays) EndTurn() {
 	d.turn = d.turn[:0]
 }
 
-// Metrics returns MedianDelay and TailDelay.
+// Metrics returns MedianDelay and TailDelay for the turns since its last call.
 func (d *Delays) Metrics() map[string]float64 {
+	defer func() { d.medians, d.tails = d.medians[:0], d.tails[:0] }()
 	return map[string]float64{MedianDelay: float64(percentile(d.medians, 50)), TailDelay: float64(percentile(d.tails, 50))}
 }
 

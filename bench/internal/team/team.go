@@ -30,9 +30,10 @@ func Workload(threads int, work func(thread, n int), check func(ops int)) lab.Wo
 			check(ops)
 		},
 		Metrics: func(int, float64) map[string]float64 {
-			if t.trips == nil {
+			if len(t.trips) == 0 {
 				return map[string]float64{}
 			}
+			defer func() { t.trips = t.trips[:0] }()
 			return map[string]float64{LineTrip: results.Median(t.trips).Value}
 		},
 	}
@@ -84,7 +85,7 @@ type team struct {
 	_     cpu.CacheLinePad
 	ball  varhandle.Int64
 	_     cpu.CacheLinePad
-	trips []float64 // one for each turn
+	trips []float64 // one for each turn since the metrics were read
 }
 
 func (t *team) start() {

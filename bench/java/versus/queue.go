@@ -107,10 +107,8 @@ func (m match) queueFork(w io.Writer, l queueLoad) error {
 }
 
 func goPlayer(l queueLoad) player {
-	n := 1000
-	return func() (results.Sample, error) {
-		w := l.ours().Start()
-		defer w.Close()
+	n, w := 1000, l.ours().Start() // as in Java, one queue serves every turn
+	turn := func() results.Sample {
 		w.Before()
 		start := time.Now()
 		w.Step(n)
@@ -120,8 +118,10 @@ func goPlayer(l queueLoad) player {
 		own := w.Metrics(n, nanos)
 		sample := newSample(l.ours().Name, n, nanos, own[team.LineTrip], own[queueload.TailDelay])
 		n = max(1000, int(float64(turnLength)/nanos))
-		return sample, nil
+		return sample
 	}
+	// For some milliseconds after a Go process has been idle, the runtime's monitor thread keeps waking, and takes a CPU from one side.
+	return func() (results.Sample, error) { turn(); return turn(), nil }
 }
 
 func javaPlayer(name string, ask io.Writer, answers *bufio.Reader) player {

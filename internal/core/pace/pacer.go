@@ -18,6 +18,9 @@ const (
 	// A trial lasts so many short runs, or with long pauses so many slots' worth of them.
 	// Either takes some tens of microseconds.
 	trialRuns, trialSlots = 256, 8 * fullRun
+	// A trial of brief pauses that takes this long had few short runs, or a stream that stood still.
+	// Either way they do no harm, and their time would make a long pause look good.
+	idleTrial = time.Millisecond
 	// longestStay is the most trials' lengths for which their winner is kept.
 	longestStay = 128
 )
@@ -72,6 +75,10 @@ func (p *Pacer) Pause(index, lacking uint64) {
 
 // next ends a trial or a stay, and begins the one that follows.
 func (p *Pacer) next(index uint64, now time.Duration) {
+	if p.trying && p.pace == briefPause && now-p.since > idleTrial {
+		p.trying, p.best, p.stay, p.left = false, briefPause, 0, trialRuns
+		return
+	}
 	if p.trying {
 		p.costs[p.pace] = float64(now-p.since) / float64(max(index-p.from, 1))
 		p.pace++

@@ -27,6 +27,13 @@ func TestThePacerLeavesTheBriefPauseOnlyForAClearGain(t *testing.T) {
 	}
 }
 
+func TestAStreamThatStoodStillIsNotGivenLongPauses(t *testing.T) {
+	p := Pacer{FullRun: fullRun}
+	if runTrials(&p, 30_000, 1000, 950); p.pace != briefPause {
+		t.Errorf("the pace is %d", p.pace)
+	}
+}
+
 func TestOneSpoiledTrialDoesNotChangeThePace(t *testing.T) {
 	p := Pacer{FullRun: fullRun}
 	for range 5 {
