@@ -49,7 +49,7 @@ figures: build
 	mkdir -p build/figures
 	build/fencebench report --format json docs/runs/suite.txt > build/figures/suite.json
 	build/fencebench report --format json docs/runs/go.txt docs/runs/java.txt > build/figures/java.json
-	go run ./bench/java/versus report --format json docs/runs/queue.txt > build/figures/jctools.json
+	gzip -dc docs/runs/queue.txt.gz | go run ./bench/java/versus report --format json - > build/figures/jctools.json
 	gzip -dc docs/runs/peers.txt.gz | go run -C bench/peers . report --format json - > build/figures/peers.json
 	go run ./internal/cmd/figures build/figures README.md docs/results.md
 

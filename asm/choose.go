@@ -15,12 +15,16 @@ var (
 	hasAVX512VL = HasAVX512 && cpu.X86.HasAVX512VL
 )
 
-// Chosen names the kernel behind daxpy.Axpy for vectors in the first cache, and says why if it is the portable loop.
-func Chosen() (kernel, why string) {
-	if !HasAVX2 {
-		return "portable", WithoutAVX2()
+// Widest names the widest kernels that package daxpy may choose, and says why if that is the portable loop.
+// Which of them it chooses can differ from process to process, so that is no fact of a run.
+func Widest() (kernel, why string) {
+	switch {
+	case HasAVX512:
+		return "avx512", ""
+	case HasAVX2:
+		return "avx2", ""
 	}
-	return [...]string{AVX512: "avx512", AVX512VL: "avx512vl", AVX2: "avx2", Plain: "avx2plain"}[Unfused.Time(bandWidth)], ""
+	return "portable", WithoutAVX2()
 }
 
 // WithoutAVX2 says why the AVX2 kernels cannot run, or "" if they can.

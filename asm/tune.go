@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -27,11 +26,11 @@ const (
 
 const (
 	bands, bandWidth = 16, 1024 // a band's vectors take 16 KiB more, so each size of cache ends with one
-	rounds           = 15
+	fewestRounds     = 15
 	// Timing takes milliseconds, so it waits until a band has had so many calls.
 	worthTiming = 1000
-	// A core runs vector code slowly at first, and another kernel is then the fastest. This is about 5 ms.
-	warmingTicks = 15e6
+	// A core runs vector code slowly for its first milliseconds, and a neighbour stays as long. This is about 10 ms.
+	timingTicks = 30e6
 	// Another kernel must be this much faster to take the place of a likelier one, so that noise seldom decides.
 	clearGain = 1.03
 )
@@ -91,27 +90,24 @@ func (t *Table) Time(n int) Kernel {
 		}
 		return ticks() - start
 	}
-	for i, start := 0, ticks(); uint64(ticks()-start) < warmingTicks; i++ {
-		cost(i % len(kernels))
-	}
-	t.kernels[band].Store(kernels[fastest(len(kernels), cost)])
+	start := ticks()
+	t.kernels[band].Store(kernels[fastest(len(kernels), cost, func() bool { return uint64(ticks()-start) > timingTicks })])
 	return t.For(n)
 }
 
-// fastest lets the candidates take turns, and goes by the median of their ratios, which a neighbour on the core leaves alone.
-func fastest(candidates int, cost func(i int) int64) (best int) {
-	var costs [Plain][rounds]float64
-	for round := range rounds {
+// fastest lets the candidates take turns until it has had enough, and goes by the best time of each. Another kernel is
+// the fastest while the core is cold or shared, but those times are all worse.
+func fastest(candidates int, cost func(i int) int64, enough func() bool) (best int) {
+	var least [Plain]int64
+	for round := 0; round < fewestRounds || !enough(); round++ {
 		for i := range candidates {
-			costs[i][round] = float64(cost(i))
+			if c := cost(i); round == 0 || c > 0 && c < least[i] {
+				least[i] = c
+			}
 		}
 	}
-	for i := 1; i < candidates; i++ {
-		var gains [rounds]float64
-		for round := range gains {
-			gains[round] = costs[best][round] / costs[i][round]
-		}
-		if slices.Sort(gains[:]); gains[rounds/2] > clearGain {
+	for i := range candidates {
+		if float64(least[best]) > clearGain*float64(least[i]) {
 			best = i
 		}
 	}

@@ -22,7 +22,7 @@ func TestTheFastestWinsOnlyClearlyAndWhateverANeighbourDoes(t *testing.T) {
 				load *= 50
 			}
 			return load * cpu.costs[i]
-		})
+		}, func() bool { return true })
 		if got != cpu.want {
 			t.Errorf("%s: chose %d", name, got)
 		}

@@ -10,7 +10,7 @@
 //
 // Which kernel is fastest differs from one CPU to the next: vectors of 512 bits or of 256, and shifting
 // x or letting its loads straddle. So the thousandth call in each band of 1,024 lengths times those that the CPU
-// can run, which takes about 5 ms. Earlier calls use AVX2, as do all with fewer than 32 elements.
+// can run, which takes about 10 ms. Earlier calls use AVX2, as do all with fewer than 32 elements.
 // GODEBUG=cpu.avx512f=off rules out AVX-512. GODEBUG=cpu.avx2=off and the build tag purego
 // leave only a Go loop. Every path gives the same bits, except for the payload of a NaN.
 //

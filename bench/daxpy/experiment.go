@@ -19,7 +19,7 @@ var quoted string
 
 // Experiment returns the lesson with its cases and claims.
 func Experiment() lab.Experiment {
-	kernel, why := asm.Chosen()
+	kernel, why := asm.Widest()
 	var warnings []string
 	if why != "" {
 		warnings = append(warnings, fmt.Sprintf("daxpy.Axpy runs its %s path: %s.", kernel, why))

@@ -31,10 +31,10 @@ var (
 
 // Limits returns the cases that only load and store aligned vectors, at the width of Auto's kernel.
 func Limits() []lab.Case {
-	kernel, _ := asm.Chosen()
 	limit := Kernel{Skip: asm.WithoutAVX2(), movesOnly: true, Passes: func(n int, x, y []float64) {
+		wide := asm.Unfused.Time(len(y)) == asm.AVX512
 		for range n {
-			if kernel == "avx512" {
+			if wide {
 				asm.LimitAVX512(0, &x[0], &y[0], len(y))
 			} else {
 				asm.LimitAVX2(0, &x[0], &y[0], len(y))

@@ -3,7 +3,8 @@
 //	figures DIR FILE.md...
 //
 // DIR holds the output of `report --format json` for each saved run, as NAME.json. A table begins with a comment that
-// names its kind and its run, and then gives one regular expression on each line. Those choose its rows, in order.
+// names its kind and its run, and then gives one regular expression on each line. Those choose its rows, in order,
+// and a group named label shortens a row's first cell.
 //
 //	<!-- figures leads peers
 //	^Axpy beats
@@ -20,6 +21,7 @@ import (
 	"log"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fencebench/fencebench/internal/report"
@@ -79,7 +81,11 @@ func table(reports fs.FS, kind, run string, patterns []string) (string, error) {
 		}
 		before := len(chosen.Rows)
 		for _, row := range all.Rows {
-			if wanted.MatchString(row[0].Text) {
+			if label := wanted.FindStringSubmatch(row[0].Text); label != nil {
+				if i := wanted.SubexpIndex("label"); i > 0 {
+					row = slices.Clone(row)
+					row[0].Text = label[i]
+				}
 				chosen.Rows = append(chosen.Rows, row)
 			}
 		}
