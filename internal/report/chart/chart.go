@@ -117,6 +117,9 @@ func newPlot() *plot.Plot {
 	return p
 }
 
+// widestFont allows for a browser that lacks Arial and its kin, and takes DejaVu Sans.
+const widestFont = 1.15
+
 // A legend knows the room that it needs.
 type legend struct {
 	plot.Legend
@@ -132,7 +135,7 @@ func newLegend() *legend {
 
 func (l *legend) add(entry string, thumbnails ...plot.Thumbnailer) {
 	l.Add(entry, thumbnails...)
-	l.width, l.height = max(l.width, l.TextStyle.Width(entry)+2*l.ThumbnailWidth), l.height+rowHeight
+	l.width, l.height = max(l.width, l.TextStyle.Width(entry)*widestFont+2*l.ThumbnailWidth), l.height+rowHeight
 }
 
 // errorsOf returns how far an estimate's interval reaches below and above it.

@@ -76,7 +76,7 @@ func Heat(g lab.Grid, cycles []float64, size Size) (template.HTML, error) {
 			legend.add(fmt.Sprintf("from %.0f cycles (%v×): %d", b.From, b.Factor, b.Cells), swatch)
 		}
 	}
-	legend.width = 180 // the same for every map, so that their columns line up
+	legend.width = 205 // the same for every map, so that their columns line up
 	size.height = min(size.height, 50+14*vg.Length(g.Y.Count))
 	return render(p, legend, size)
 }
