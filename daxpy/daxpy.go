@@ -73,14 +73,14 @@ func axpy(alpha float64, x, y *float64, lenX, n int) {
 	case n < asm.TimedFrom:
 		asm.AxpyPlain(alpha, x, y, n)
 	default:
-		switch kernel := asm.Unfused.For(n); {
-		case kernel == asm.AVX2:
+		switch asm.Unfused.For(n) {
+		case asm.AVX2:
 			asm.AxpyAVX2(alpha, x, y, n)
-		case kernel == asm.AVX512:
+		case asm.AVX512:
 			asm.AxpyAVX512(alpha, x, y, n)
-		case kernel == asm.AVX512VL:
+		case asm.AVX512VL:
 			asm.AxpyAVX512VL(alpha, x, y, n)
-		case kernel == asm.Plain:
+		case asm.Plain:
 			asm.AxpyPlain(alpha, x, y, n)
 		default:
 			asm.Unfused.TimeAndRun(alpha, x, y, n)
@@ -99,12 +99,12 @@ func axpyFMA(alpha float64, x, y *float64, lenX, n int) {
 	case n < asm.TimedFrom:
 		asm.AxpyFMAPlain(alpha, x, y, n)
 	default:
-		switch kernel := asm.Fused.For(n); {
-		case kernel == asm.AVX2:
+		switch asm.Fused.For(n) {
+		case asm.AVX2:
 			asm.AxpyFMAAVX2(alpha, x, y, n)
-		case kernel == asm.AVX512:
+		case asm.AVX512:
 			asm.AxpyFMAAVX512(alpha, x, y, n)
-		case kernel == asm.Plain:
+		case asm.Plain:
 			asm.AxpyFMAPlain(alpha, x, y, n)
 		default:
 			asm.Fused.TimeAndRun(alpha, x, y, n)

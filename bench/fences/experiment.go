@@ -20,7 +20,7 @@ const three, one, none = "Peterson/fences=3", "Peterson/fences=1", "Peterson/fen
 // Experiment returns the lesson with its cases and claims.
 func Experiment() lab.Experiment {
 	return lab.Experiment{
-		Name: "fences", Title: "Which fences do you need?", Lesson: lesson, Quoted: quoted,
+		Name: "fences", Title: "Peterson's lock, from three fences to one", Lesson: lesson, Quoted: quoted,
 		Code: []lab.Excerpt{{File: "bench/fences/peterson.go", Names: []string{"peterson.fenced", "peterson.fewest"}}},
 		Cases: []lab.Case{
 			locking(three, (*peterson).fenced, ""),
@@ -44,7 +44,7 @@ func Experiment() lab.Experiment {
 			{Label: "the fence that stays", Case: one, Minus: none},
 			{Label: "the two fences that can go", Case: three, Minus: one},
 		},
-		Plots:   []lab.Plot{{Title: "Locking, adding 1 and unlocking, with nobody else there", Cases: "^Peterson/"}},
+		Plots:   []lab.Plot{{Title: "Locking, adding 1 and unlocking, with nobody else there. With no fence, it is no lock", Cases: "^Peterson/"}},
 		Profile: three, ProfileFences: 3,
 	}
 }

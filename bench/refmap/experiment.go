@@ -51,7 +51,7 @@ func Experiment() lab.Experiment {
 				{After: "the references array", Percent: 21.08},
 			},
 		},
-		Profile: newName("fencedprealloc"),
+		Profile: newName("fencedprealloc"), ProfileFences: 32,
 	}
 }
 
