@@ -1,34 +1,34 @@
 package refmap
 
 import (
-	"runtime"
 	"sync"
 	"testing"
 )
 
 // These tests are small enough for fencebench check to try every schedule, which CI has it do.
 
+// The map takes another path for the first value in each arena of the heap, so every run must have the same addresses.
+var fixedValues = []*string{new("old"), new("one"), new("other")}
+
 func TestSchedulesOfTwoSwaps(t *testing.T) {
 	var m Map[int, string]
-	values := []*string{new("old"), new("one"), new("other")}
-	m.Store(1, values[0])
+	m.Store(1, fixedValues[0])
 	var other sync.WaitGroup
 	var won bool
-	other.Go(func() { won = m.CompareAndSwap(1, values[0], values[2]) })
-	mine := m.CompareAndSwap(1, values[0], values[1])
+	other.Go(func() { won = m.CompareAndSwap(1, fixedValues[0], fixedValues[2]) })
+	mine := m.CompareAndSwap(1, fixedValues[0], fixedValues[1])
 	other.Wait()
-	if got, _ := m.Load(1); mine == won || (got == values[1]) != mine {
+	if got, _ := m.Load(1); mine == won || (got == fixedValues[1]) != mine {
 		t.Errorf("the swaps gave %t and %t, and left %q", mine, won, *got)
 	}
-	runtime.KeepAlive(values)
 }
 
 func TestSchedulesOfTwoFirstStores(t *testing.T) {
 	var m Map[string, string]
 	var other sync.WaitGroup
 	var theirs *string
-	other.Go(func() { theirs, _ = m.LoadOrStore("key", new("other")) })
-	mine, _ := m.LoadOrStore("key", new("one"))
+	other.Go(func() { theirs, _ = m.LoadOrStore("key", fixedValues[2]) })
+	mine, _ := m.LoadOrStore("key", fixedValues[1])
 	if other.Wait(); mine != theirs {
 		t.Errorf("one key has both %q and %q", *mine, *theirs)
 	}
@@ -36,7 +36,7 @@ func TestSchedulesOfTwoFirstStores(t *testing.T) {
 
 func TestSchedulesOfALoadWhileTablesAreSwapped(t *testing.T) {
 	var m Map[int, string]
-	kept := new("kept")
+	kept := fixedValues[0]
 	m.Store(0, kept)
 	c := m.contents.Load()
 	var writer sync.WaitGroup
@@ -55,7 +55,7 @@ func TestSchedulesOfALoadWhileTablesAreSwapped(t *testing.T) {
 
 func TestSchedulesOfALoadWhileItsSlotIsReused(t *testing.T) {
 	var m Map[string, string]
-	first, second := new("first"), new("second")
+	first, second := fixedValues[0], fixedValues[1]
 	m.Store("key", first)
 	var writer sync.WaitGroup
 	writer.Go(func() {
@@ -66,5 +66,4 @@ func TestSchedulesOfALoadWhileItsSlotIsReused(t *testing.T) {
 		t.Errorf("Load gave %v and %t", got, ok)
 	}
 	writer.Wait()
-	runtime.KeepAlive([]*string{first, second})
 }
