@@ -199,6 +199,9 @@ func (w *watch) finished() bool {
 }
 
 func (w *watch) result() Reading {
+	for w.all.count == 0 { // the latest slice may have doubled the size, and so voided the others
+		w.slice()
+	}
 	r := w.reading(w.in)
 	if missed := w.missed(); missed > 0 {
 		perOp := (1 - w.chains.share()) / float64(w.sliceOps)
