@@ -55,7 +55,7 @@ fastjson)
   sed -i '1i // A comment.\n' parser.go
   gate --fail-above 3% --budget 5m ./... | tail -n 5
   # Reading the input once more, a byte in every few, makes the parser about a tenth slower.
-  sed -i 's/^func (p \*Parser) Parse(s string).*/&\n\tfor i := 0; i < len(s); i += 12 {\n\t\tplanted = planted*31 + s[i]\n\t}/; $a var planted byte' parser.go
+  sed -i 's/^func (p \*Parser) Parse(s string).*/&\n\tfor i := 0; i < len(s); i += 28 {\n\t\tplanted = planted*31 + s[i]\n\t}/; $a var planted byte' parser.go
   gate --fail-above 3% --budget 5m ./...
   ;;
 forty)

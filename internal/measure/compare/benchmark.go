@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// firstLook is the short pairs that tell a suspicious benchmark from the rest.
+	// firstLook is the short pairs against which a long one can be held.
 	firstLook = 5
 	// mostPairs keeps the saved samples within what a result file may hold.
 	mostPairs = 9000
@@ -86,7 +86,7 @@ func (b *benchmark) step(ctx context.Context, limit time.Duration) [2]error {
 	if errs != [2]error{} {
 		return errs
 	}
-	keep := b.pace.learn(pair)
+	keep := b.pace.learn(pair, long)
 	for _, r := range pair {
 		b.spent += max(0, r.Ran-max(0, b.pace.start-freeStart))
 	}

@@ -36,8 +36,9 @@ type Session struct {
 	Out      [2]io.Writer    // get each side's result file
 	Progress Progress
 
-	jobs []*job
-	all  []*benchmark
+	jobs  []*job
+	all   []*benchmark
+	share time.Duration // of the budget, for one benchmark
 }
 
 // Run compares the packages. Problems of theirs go in the report, and after an error it holds what was measured.
@@ -55,12 +56,12 @@ func (s *Session) Run(ctx context.Context, packages []Package) error {
 			s.note(j, "", 1, outOfTime)
 		}
 	}
-	share := s.Time
+	s.share = s.Time
 	if !s.Deadline.IsZero() {
-		share = time.Until(s.Deadline) / time.Duration(max(1, len(s.all)))
+		s.share = time.Until(s.Deadline) / time.Duration(max(1, len(s.all)))
 	}
 	for _, b := range s.all {
-		b.pace = newPacer(s.Time, share, once[b])
+		b.pace = newPacer(s.Time, s.share, once[b])
 	}
 	for b, open := s.next(); b != nil && work.Err() == nil; b, open = s.next() {
 		s.Progress.Measuring(b.name, open, len(s.all))
@@ -153,7 +154,7 @@ func (s *Session) note(j *job, benchmark string, side int, err error) {
 }
 
 // next returns the benchmark whose turn it is, and how many are open. Under a budget, each first gets a brief look.
-// Then those that seem over the limit go first, the worst at their head, and then those that have had the least time.
+// Then those that seem over the limit go first, by their excess for the time that they have had, and then those that have had the least time.
 func (s *Session) next() (next *benchmark, open int) {
 	best := math.Inf(-1)
 	for _, b := range s.all {
@@ -162,7 +163,7 @@ func (s *Session) next() (next *benchmark, open int) {
 		}
 		urgency := math.Inf(1)
 		if len(b.short) > 0 && !s.Deadline.IsZero() {
-			if urgency = b.pairs().Excess(s.Report.FailAbove); urgency <= 0 {
+			if urgency = b.pairs().Excess(s.Report.FailAbove) / (1 + b.spent.Seconds()); urgency <= 0 {
 				urgency = -b.spent.Seconds()
 			}
 		}
@@ -175,6 +176,7 @@ func (s *Session) next() (next *benchmark, open int) {
 
 // visit measures a benchmark until it is done, or under a budget until its next look.
 func (s *Session) visit(ctx context.Context, b *benchmark) {
+	first, start := len(b.short) == 0, time.Now()
 	for !b.done {
 		errs := b.step(ctx, s.Time)
 		if ctx.Err() != nil {
@@ -188,7 +190,7 @@ func (s *Session) visit(ctx context.Context, b *benchmark) {
 		// Once a gate is content, a verdict is worth only a little more time.
 		hurried := !s.Deadline.IsZero() || b.spent > s.Time/4
 		b.done = b.done || b.failed || p.Decided(len(s.all), s.Report.FailAbove) || hurried && p.RulesOut(len(s.all), s.Report.FailAbove)
-		if !s.Deadline.IsZero() && len(b.short) >= firstLook && p.AtLook() {
+		if !s.Deadline.IsZero() && (p.AtLook() || first && len(b.short) > 0 && time.Since(start) > s.share/3) {
 			return
 		}
 	}

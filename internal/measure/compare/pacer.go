@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -36,6 +37,7 @@ type pacer struct {
 	warm          bool
 	n             float64       // the next count, until it is warm
 	fast, slow    float64       // nanoseconds for an iteration, on the two sides
+	longN         float64       // as the latest long pair suggests
 	start         time.Duration // of a process, with its set-up
 	startCPU      [2]time.Duration
 	timedSetUp    time.Duration // the part of that on the timer, if it matters
@@ -48,7 +50,7 @@ type pacer struct {
 func newPacer(limit, share time.Duration, once [2]results.Sample) *pacer {
 	// The limit must hold four long pairs, and the share a first look and some more.
 	p := &pacer{long: min(fullLength, limit/8), n: 2}
-	p.short = min(p.long, max(shortestLength, min(shortLength, limit/100, share/50)))
+	p.short = min(p.long, max(shortestLength, min(shortLength, limit/100, share/120)))
 	for _, s := range once {
 		p.first = max(p.first, testbin.Result{Sample: s}.Timed())
 		for unit := range s.Metrics {
@@ -80,11 +82,16 @@ func (p *pacer) allLong() bool { return p.length() >= p.long*3/4 }
 func (p *pacer) next(long bool) int {
 	n := p.n
 	if long {
-		n = min(float64(p.long)/p.fast, 2*float64(p.long)/p.slow)
+		n = cmp.Or(p.longN, p.longCount(p.fast, p.slow))
 	} else if p.warm {
 		n = float64(p.length()) / p.slow * (0.75 + rand.Float64()/2)
 	}
 	return int(math.Round(max(1, min(testbin.MaxIterations, n))))
+}
+
+// longCount gives the faster side its full length, unless the slower would then take over twice that.
+func (p *pacer) longCount(fast, slow float64) float64 {
+	return min(float64(p.long)/fast, 2*float64(p.long)/slow)
 }
 
 func (p *pacer) turns() testbin.Turns {
@@ -98,7 +105,7 @@ func (p *pacer) turns() testbin.Turns {
 }
 
 // learn adjusts the pace, and reports whether the pair is fit to keep.
-func (p *pacer) learn(pair [2]testbin.Result) bool {
+func (p *pacer) learn(pair [2]testbin.Result, long bool) bool {
 	n := float64(pair[0].Iters)
 	if p.two[0] == nil {
 		p.learnStart(pair)
@@ -120,8 +127,11 @@ func (p *pacer) learn(pair [2]testbin.Result) bool {
 	p.inTurns = suits && testbin.CanTakeTurns
 	fast, slow := min(costs[0], costs[1]), max(costs[0], costs[1])
 	switch {
-	case p.warm: // one pair may have been held up
-		p.fast, p.slow = math.Sqrt(p.fast*fast), math.Sqrt(p.slow*slow)
+	case long: // short runs may have been mostly warm-up, so the count grows until the run is long, as under go test
+		p.longN = min(p.longCount(fast, slow), mostGrowth*n)
+		keep = keep && (p.longN < 2*n || n >= testbin.MaxIterations)
+	case p.warm: // one pair may have been held up, or its work lost in the noise of its set-up
+		p.fast, p.slow = math.Sqrt(p.fast*max(fast, p.fast/2)), math.Sqrt(p.slow*max(slow, p.slow/2))
 	case shown || n >= testbin.MaxIterations:
 		if p.warm, p.fast, p.slow = true, fast, slow; !shown {
 			p.timedSetUp = 0 // nothing grows with b.N
