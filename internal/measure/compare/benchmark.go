@@ -27,6 +27,7 @@ type benchmark struct {
 	pace        *pacer
 	short, long [][2]testbin.Result
 	spent       time.Duration
+	ripe        bool // the short pairs have had an answer
 	done        bool
 	failed      bool
 }
@@ -69,7 +70,8 @@ func (b *benchmark) pairs() compare.Pairs {
 
 // step takes one pair, and returns each side's failure.
 func (b *benchmark) step(ctx context.Context, limit time.Duration) [2]error {
-	enough := len(b.short) >= firstLook || len(b.short) > 0 && b.spent > limit/2
+	// Long pairs are dear, so they wait until the short ones have an answer. They may need half of the time.
+	enough := b.ripe || len(b.short) > 0 && b.spent > limit/4
 	long, list := enough && (b.long == nil && !b.pace.allLong() || b.doubted()), &b.short
 	if long {
 		list = &b.long

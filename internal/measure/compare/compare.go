@@ -154,7 +154,7 @@ func (s *Session) note(j *job, benchmark string, side int, err error) {
 }
 
 // next returns the benchmark whose turn it is, and how many are open. Under a budget, each first gets a brief look.
-// Then those that seem over the limit go first, by their excess for the time that they have had, and then those that have had the least time.
+// Then those that seem over the limit go first, the nearest to proof at their head, and then those that have had the least time.
 func (s *Session) next() (next *benchmark, open int) {
 	best := math.Inf(-1)
 	for _, b := range s.all {
@@ -163,7 +163,7 @@ func (s *Session) next() (next *benchmark, open int) {
 		}
 		urgency := math.Inf(1)
 		if len(b.short) > 0 && !s.Deadline.IsZero() {
-			if urgency = b.pairs().Excess(s.Report.FailAbove) / (1 + b.spent.Seconds()); urgency <= 0 {
+			if urgency = b.pairs().Excess(s.Report.FailAbove); urgency <= 0 {
 				urgency = -b.spent.Seconds()
 			}
 		}
@@ -177,6 +177,9 @@ func (s *Session) next() (next *benchmark, open int) {
 // visit measures a benchmark until it is done, or under a budget until its next look.
 func (s *Session) visit(ctx context.Context, b *benchmark) {
 	first, start := len(b.short) == 0, time.Now()
+	if !first {
+		b.pace.short = b.pace.shortFor(s.Time, s.Time) // only the first look is hurried
+	}
 	for !b.done {
 		errs := b.step(ctx, s.Time)
 		if ctx.Err() != nil {
@@ -190,6 +193,9 @@ func (s *Session) visit(ctx context.Context, b *benchmark) {
 		// Once a gate is content, a verdict is worth only a little more time.
 		hurried := !s.Deadline.IsZero() || b.spent > s.Time/4
 		b.done = b.done || b.failed || p.Decided(len(s.all), s.Report.FailAbove) || hurried && p.RulesOut(len(s.all), s.Report.FailAbove)
+		if p.Brief = false; !b.ripe {
+			b.ripe = len(b.short) >= firstLook && (p.Decided(len(s.all), s.Report.FailAbove) || p.RulesOut(len(s.all), s.Report.FailAbove))
+		}
 		if !s.Deadline.IsZero() && (p.AtLook() || first && len(b.short) > 0 && time.Since(start) > s.share/3) {
 			return
 		}

@@ -48,9 +48,9 @@ type pacer struct {
 
 // newPacer takes the time for the benchmark, its share of any budget, and its results at one iteration.
 func newPacer(limit, share time.Duration, once [2]results.Sample) *pacer {
-	// The limit must hold four long pairs, and the share a first look and some more.
+	// The limit must hold four long pairs.
 	p := &pacer{long: min(fullLength, limit/8), n: 2}
-	p.short = min(p.long, max(shortestLength, min(shortLength, limit/100, share/120)))
+	p.short = p.shortFor(limit, share)
 	for _, s := range once {
 		p.first = max(p.first, testbin.Result{Sample: s}.Timed())
 		for unit := range s.Metrics {
@@ -61,6 +61,11 @@ func newPacer(limit, share time.Duration, once [2]results.Sample) *pacer {
 		p.warm, p.fast, p.slow = true, float64(p.first), float64(p.first)
 	}
 	return p
+}
+
+// shortFor fits fifty pairs in the limit, and a first look, even with several threads, in a third of the share.
+func (p *pacer) shortFor(limit, share time.Duration) time.Duration {
+	return min(p.long, max(shortestLength, min(shortLength, limit/100, share/120)))
 }
 
 // length returns that of a short run. A slow start is paid in every run, and longer ones get more for it.

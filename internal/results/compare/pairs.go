@@ -83,13 +83,17 @@ func Contradict(long, short []Pair) bool {
 	return slices.Min(longs) > usual.High+clearly || slices.Max(longs) < usual.Low-clearly
 }
 
-// Excess returns by how much the ratio seems to be over any limit.
+// Excess returns by how much the ratio seems to be over any limit, in half-widths of its interval.
 func (p Pairs) Excess(failAbove *float64) float64 {
 	c, allowed := p.compareTime(1), 1+resolutionOf(results.TimeUnit).same
 	if failAbove != nil {
 		allowed = limit(*failAbove, c.Unit)
 	}
-	return c.Ratio.Value - allowed
+	halfWidth := 1.0 // for want of an interval
+	if in := c.Ratio.Interval; in != nil {
+		halfWidth = max(math.Log(in.High/c.Ratio.Value), resolutionOf(c.Unit).least)
+	}
+	return math.Log(c.Ratio.Value/allowed) / halfWidth
 }
 
 func isUsed(before, after []float64) bool {
