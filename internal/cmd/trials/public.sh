@@ -40,6 +40,22 @@ func passThree(t *testing.T, put func(int) bool, take func() (int, bool)) {
 	}
 }
 
+// Its own benchmark of this can hang, since it may drop its last message.
+func BenchmarkSPSCQueueStream(b *testing.B) {
+	q := NewSPSCQueue[int](1000)
+	go func() {
+		for i := range b.N {
+			for !q.TryEnqueue(i) {
+			}
+		}
+	}()
+	for left := b.N; left > 0; {
+		if _, ok := q.TryDequeue(); ok {
+			left--
+		}
+	}
+}
+
 func TestSmallSPSC(t *testing.T) { q := NewSPSCQueue[int](2); passThree(t, q.TryEnqueue, q.TryDequeue) }
 func TestSmallMPMC(t *testing.T) { q := NewMPMCQueue[int](2); passThree(t, q.TryEnqueue, q.TryDequeue) }
 GO
@@ -47,7 +63,7 @@ GO
   commit
   fencebench weaken --run TestSmall --diff | git apply
   go test -vet=off -run Queue . # vet dislikes one of its old tests
-  gate --bench 'SPSCQueue|MPMCQueue' --time 8s
+  gate --bench 'SPSCQueueStream|MPMCQueue$' --time 12s
   ;;
 fastjson)
   fetch github.com/valyala/fastjson@v1.6.4

@@ -13,6 +13,8 @@ import (
 const (
 	// firstLook is the short pairs against which a long one can be held.
 	firstLook = 5
+	// fewestLong is the long pairs that a rare cost gets even past its time. Fewer could show it, but not prove it.
+	fewestLong = 6
 	// mostPairs keeps the saved samples within what a result file may hold.
 	mostPairs = 9000
 	// freeStart is the part of a process's start that counts against a benchmark's time. The rest is set-up.
@@ -104,7 +106,8 @@ func (b *benchmark) step(ctx context.Context, limit time.Duration) [2]error {
 	if keep {
 		*list = append(*list, pair)
 	}
-	b.done = len(b.short) > 0 && b.spent+(pair[0].Timed()+pair[1].Timed())/2 >= limit && b.spent > limit/2 || len(b.short) == mostPairs
+	late := len(b.short) > 0 && b.spent+(pair[0].Timed()+pair[1].Timed())/2 >= limit && b.spent > limit/2
+	b.done = late && (len(b.long) >= fewestLong || !b.doubted()) || len(b.short) == mostPairs
 	return errs
 }
 
