@@ -27,7 +27,7 @@ check-trials:
 	done
 
 lint:
-	for module in $(MODULES); do (cd $$module && $(LINT) run && go build ./... && go vet ./...) || exit 1; done
+	for module in $(MODULES); do (cd $$module && $(LINT) run && go build -o /dev/null ./... && go vet ./...) || exit 1; done
 
 generate:
 	go generate ./asm ./varhandle
