@@ -55,6 +55,10 @@ func Analyse(b *disasm.Binary, p *profile.Profile, opts Options) (*Analysis, err
 			continue
 		}
 		leaf, goroutine := s.Location[0], startFunction(s)
+		// A thread that waited for a CPU gets the scheduler's signal and the profiler's at once.
+		if len(s.Location) > 1 && m.function(leaf) == "runtime.asyncPreempt" {
+			leaf = s.Location[1]
+		}
 		name := m.function(leaf)
 		functions[name] += n
 		goroutines[goroutine] += n

@@ -80,6 +80,32 @@ func TestOnlyTheNextInstructionIsCreditedToAFence(t *testing.T) {
 	}
 }
 
+//go:noinline
+func seldom(cell *atomic.Uint64, when bool, x uint64) uint64 {
+	if when {
+		cell.Store(1)
+	}
+	return x*x + 1
+}
+
+func TestAFenceThatAJumpSkipsNeedsMoreThanChanceSamples(t *testing.T) {
+	asmtest.SkipIfInstrumented(t)
+	fence := asmtest.FuncOf(t, seldom).Insts.Fences()[0]
+	for after, want := range map[int64]int64{5: 0, 50: 50} {
+		if a := analyseHits(t, perfasm.Options{}, hit{2, fence.Addr, nil}, hit{after, fence.End(), nil}); a.AfterFence.Samples != want {
+			t.Errorf("of %d samples, the fence has %d, want %d", after, a.AfterFence.Samples, want)
+		}
+	}
+}
+
+func TestAPreemptedInstructionKeepsItsSample(t *testing.T) {
+	preempt := &profile.Location{Line: []profile.Line{{Function: &profile.Function{Name: "runtime.asyncPreempt"}}}}
+	p := &profile.Profile{Sample: []*profile.Sample{{Location: []*profile.Location{preempt, {Address: fenceOf(t).End()}}, Value: []int64{3}}}}
+	if a := must(perfasm.Analyse(asmtest.Binary(t), p, perfasm.Options{})); a.AfterFence.Samples != 3 {
+		t.Errorf("the samples went to %+v", a.Functions)
+	}
+}
+
 func TestAPointerStoreIsCreditedWithTheSamplesInItsWrapper(t *testing.T) {
 	asmtest.SkipIfInstrumented(t)
 	calls := asmtest.Func(t, `^sync/atomic\.StorePointer$`).Insts.Calls()

@@ -96,7 +96,8 @@ func (a *Analysis) setOwner(p *profile.Profile, timed time.Duration) {
 		}
 	}
 	// One that hands the work to others, as RunParallel does, waits for them.
-	if names := a.ranked(own); len(a.Goroutines) > 1 && time.Duration(own.total()*p.Period) > timed/3 {
+	// On a busy machine, all of them together may run for less than the time.
+	if names := a.ranked(own); len(a.Goroutines) > 1 && own.total()*p.Period > min(int64(timed), a.Samples*p.Period)/4 {
 		a.Owner = names[0].Name
 	}
 	const chance = 0.1 // of the count of samples in a second or so

@@ -58,8 +58,7 @@ func spin(t *testing.T, flags ...string) program {
 	dir := t.TempDir()
 	p := program{filepath.Join(dir, "spin"), filepath.Join(dir, "cpu.pprof"), filepath.Join(dir, "heap.pprof")}
 	command(t, "go", slices.Concat([]string{"build", "-buildvcs=false", "-o", p.binary}, flags, []string{"./testdata/spin"})...)
-	// On a busy machine, half of the samples would otherwise fall on the runtime's preemption.
-	command(t, "env", "GODEBUG=asyncpreemptoff=1", p.binary, p.cpu, p.heap)
+	command(t, p.binary, p.cpu, p.heap)
 	return p
 }
 

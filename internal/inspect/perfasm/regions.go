@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/hex"
 	"maps"
+	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -74,8 +75,10 @@ func (f *sampledFunc) doubtSkippedFences() {
 			usual = max(usual, hits.total())
 		}
 	}
+	// Twice the others' most, and three standard deviations of a count above that, or a few samples would stand out by chance.
+	standsOut := 2*usual + int64(3*math.Sqrt(float64(2*usual+4)))
 	for i, in := range f.Insts {
-		if to, ok := f.Insts.Index(in.Jump); ok && to > i && f.Insts[to-1].Call == "" && f.afterFence[to-1] <= 2*usual {
+		if to, ok := f.Insts.Index(in.Jump); ok && to > i && f.Insts[to-1].Call == "" && f.afterFence[to-1] <= standsOut {
 			f.afterFence[to-1] = 0
 		}
 	}
