@@ -76,6 +76,8 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {path: _test\.go, text: "^stringsbuilder:"} # a test's few lines read better with +=
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

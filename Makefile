@@ -2,7 +2,10 @@
 
 VERSION ?= $(shell git describe --tags --always --dirty)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+LINT_VERSION := 2.12.2
+# Compiling the linter takes two minutes, and conda-forge has it ready.
+MAMBA := $(shell command -v micromamba)
+LINT := $(if $(MAMBA),$(CURDIR)/build/lint-$(LINT_VERSION)/bin/golangci-lint,go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION))
 MODULES := . asm/gen bench/peers
 MAVEN := mvn --batch-mode --quiet --file bench/java/pom.xml
 
@@ -26,7 +29,10 @@ check-trials:
 		cargo run --quiet --release --locked --manifest-path bench/peers/loom/Cargo.toml --target-dir build/loom $$protocol || exit 1; \
 	done
 
-lint:
+$(CURDIR)/build/lint-%/bin/golangci-lint:
+	micromamba create --yes --quiet --prefix $(CURDIR)/build/lint-$* --override-channels --channel conda-forge golangci-lint=$*
+
+lint: $(if $(MAMBA),$(LINT))
 	for module in $(MODULES); do (cd $$module && $(LINT) run && go build -o /dev/null ./... && go vet ./...) || exit 1; done
 
 generate:

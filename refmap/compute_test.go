@@ -44,7 +44,7 @@ func eachRace(t *testing.T, compute func() (*value, error), test func(*testing.T
 			})
 			synctest.Wait()
 			for i := range r.waiters {
-				go r.call(&r.waiters[i], func() (*value, error) {
+				go r.call(&r.waiters[i], func() (*value, error) { //nolint:unparam // call fixes the signature
 					r.retries.Add(1)
 					return r.retried, nil
 				})

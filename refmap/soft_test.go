@@ -50,7 +50,7 @@ func TestSoftValueGoesWhenItAges(t *testing.T) {
 			if _, ok := m.Load(4); !ok {
 				t.Fatal("a value in use was collected")
 			}
-			for range m.All() { // a visit is no use, and must not keep the others
+			for range m.All() { //nolint:revive // a visit is no use, and must not keep the others
 			}
 			if collections++; collections <= age && m.Len() != 4 {
 				t.Fatalf("with MaxAge %d, %d of 4 values are left after %d collections", age, m.Len(), collections)

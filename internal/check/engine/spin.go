@@ -180,7 +180,7 @@ func local(sum uint64, variable any) uint64 {
 // loop begins each pass of a loop. It gets a hash of the local variables that a pass may change.
 //
 //go:linkname loop fencebench.loop
-func loop(m *mark, locals uint64) int {
+func loop(m *mark, locals uint64) int { //nolint:unparam // a result lets the call stand in a loop's condition
 	if !modelled() {
 		return 0
 	}

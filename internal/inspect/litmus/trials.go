@@ -131,7 +131,7 @@ func (a *arena) runBatch(me int, delays, owners *rand.Rand) bool {
 		if !a.meet(me) {
 			return false
 		}
-		for range delay { // the empty loop is the delay
+		for range delay { //nolint:revive // the empty loop is the delay
 		}
 		run(trial)
 	}

@@ -64,7 +64,7 @@ func TestProfileShowsBothGoroutinesAndNoWarmUp(t *testing.T) {
 //go:noinline
 func setUpFor(d time.Duration) {
 	for start := time.Now(); time.Since(start) < d; {
-		for range 100_000 { // so that samples fall here, not in the clock
+		for range 100_000 { //nolint:revive // so that samples fall here, not in the clock
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/multi"
 	"gonum.org/v1/gonum/graph/topo"
 )
 
@@ -26,13 +26,13 @@ func (f Func) InLoops() Insts {
 // and the jump that restarts a function after its stack has grown makes no loop.
 func (f Func) Loops() []Insts {
 	var loops []Insts
-	flow := simple.NewDirectedGraph()
+	flow := multi.NewDirectedGraph() // package simple would add all of LAPACK to the build of every library's tests
 	for from, targets := range f.successors() {
 		for _, to := range targets {
 			if from == to {
 				loops = append(loops, f.Insts[from:from+1])
 			} else {
-				flow.SetEdge(flow.NewEdge(simple.Node(from), simple.Node(to)))
+				flow.SetLine(flow.NewLine(multi.Node(from), multi.Node(to)))
 			}
 		}
 	}
