@@ -62,11 +62,17 @@ func axpy(alpha float64, x, y *float64, lenX, n int) {
 			update(i)
 			update(i + 1)
 		}
-		if i := n & 3; n&4 != 0 {
+		if i := n & 3; n >= 4 {
 			update(i)
 			update(i + 1)
 			update(i + 2)
 			update(i + 3)
+			if n >= 8 {
+				update(i + 4)
+				update(i + 5)
+				update(i + 6)
+				update(i + 7)
+			}
 		}
 	case n > longestUnfused || overlapPartly(x, y, n):
 		divide(alpha, x, y, n, false)
@@ -116,7 +122,7 @@ func axpyFMA(alpha float64, x, y *float64, lenX, n int) {
 const (
 	elementBytes = 8
 	// shortest is the length from which a kernel repays its call.
-	shortest = 8
+	shortest = 10
 	// piece is the most elements given to one call of a kernel, which cannot be preempted. Between
 	// pieces the collector can stop a goroutine in the prologue of stream, which is why that is never inlined.
 	piece = asm.Longest

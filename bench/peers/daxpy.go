@@ -92,9 +92,9 @@ func (cases *daxpyCases) distances() []lab.Claim {
 	return []lab.Claim{{Statement: "Axpy's slowest of 512 distances is near their median", Slow: names, Bound: lab.NearMedian, Threshold: 1.1}}
 }
 
-// daxpySizes has lengths with a long tail, such as 31 and 500, between the powers of two.
+// daxpySizes has awkward lengths between the powers of two: 10 is the first that calls a kernel, and 31 and 500 have long tails.
 var daxpySizes = []int{
-	1, 2, 3, 4, 7, 8, 16, 31, 64, 100, 256, 500, 1 << 10, 2 << 10, 4 << 10,
+	1, 2, 3, 4, 7, 8, 10, 16, 31, 64, 100, 256, 500, 1 << 10, 2 << 10, 4 << 10,
 	16 << 10, 64 << 10, 256 << 10, 1 << 20, 4 << 20, arena.MaxSize,
 }
 
