@@ -141,6 +141,16 @@ func (c Comparison) directed() Comparison {
 
 const falseAlarms = 0.05
 
+// among estimates a log ratio for one of so many benchmarks. Any of them can show a change by chance, so they share alpha.
+// But a regression passes only if its own interval misses, so an upper end that shows no gain need not allow for the others.
+func among(benchmarks int, alpha float64, estimate func(alpha float64) results.Estimate) results.Estimate {
+	e := estimate(alpha / float64(benchmarks))
+	if e.Interval != nil && e.Interval.High > 0 {
+		e.Interval.High = max(0, estimate(alpha).Interval.High)
+	}
+	return e
+}
+
 // A resolution keeps verdicts from resting on differences that no measurement can be trusted with.
 type resolution struct {
 	// least is the smallest change that counts. Two copies of one binary can differ by nearly so much.

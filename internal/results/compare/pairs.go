@@ -106,7 +106,8 @@ func (p Pairs) compareTime(benchmarks int) Comparison {
 	for _, unit := range timeUnits {
 		sides, layouts := p.collect(unit, func(before, after float64) float64 { return math.Log(after / before) })
 		if n := len(sides[0]); 3*n >= len(p.All) || n >= plenty {
-			return describe(p.Name, unit, sides[0], sides[1]).withLogRatio(results.PairedShift(layouts, p.alpha(benchmarks)))
+			shift := func(alpha float64) results.Estimate { return results.PairedShift(layouts, alpha) }
+			return describe(p.Name, unit, sides[0], sides[1]).withLogRatio(among(benchmarks, p.alpha(1), shift))
 		}
 	}
 	panic("compare: pairs without a time")

@@ -59,6 +59,26 @@ func TestIntervalsHoldTogetherDespiteEarlyStops(t *testing.T) {
 	}
 }
 
+func TestManyBenchmarksMakeAGateNeitherLaxNorShy(t *testing.T) {
+	const benchmarks, trials, pairs = 100, 400, 200
+	limit := 5.0
+	passes := func(ratio float64, benchmarks int) (n int) {
+		m := newMachine(0.05)
+		for range trials {
+			if m.measure([]float64{ratio}, pairs, benchmarks, &limit).Ratio.Interval.High <= 1.05 {
+				n++
+			}
+		}
+		return n
+	}
+	if n := passes(1.051, benchmarks); n > trials*falseAlarms/2 {
+		t.Errorf("a benchmark just over the limit passed %d times in %d", n, trials)
+	}
+	if among, alone := passes(1.02, benchmarks), passes(1.02, 1); among < alone-trials/20 {
+		t.Errorf("one under the limit passed %d times among many, and %d times alone", among, alone)
+	}
+}
+
 func TestTheLooksSpendNoMoreThanTheChanceOfAnError(t *testing.T) {
 	spent := Pairs{All: make([]Pair, 21)}.alpha(4) // the last
 	for _, n := range looks {

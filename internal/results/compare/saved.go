@@ -158,7 +158,8 @@ func (r *Report) addSaved(name Name, before, after saved, benchmarks int) {
 	alpha := falseAlarms / float64(benchmarks)
 	unit := costUnit(before, after)
 	b, a := before.values[unit], after.values[unit]
-	c := describe(name, unit, b, a).withLogRatio(results.UnpairedShift(logs(b), logs(a), alpha))
+	shift := func(alpha float64) results.Estimate { return results.UnpairedShift(logs(b), logs(a), alpha) }
+	c := describe(name, unit, b, a).withLogRatio(among(benchmarks, falseAlarms, shift))
 	if c.Ratio.Interval == nil {
 		r.warnf("An interval needs %d samples on each side. Use `go test -count 10`.", results.MinShiftSamples)
 	}
