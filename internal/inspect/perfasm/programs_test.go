@@ -187,7 +187,7 @@ func TestSharesAreThoseOfPprof(t *testing.T) {
 	command(t, binary, "-test.run=^$", "-test.bench=^Benchmark(SortString1K|StableInt1K|SortSlicesInts)$", "-test.benchtime=150ms", "-test.cpuprofile="+cpu)
 	a := must(analyse(binary, cpu))
 
-	top := command(t, "go", "tool", "pprof", "-top", "-nodefraction=0", binary, cpu)
+	top := command(t, "go", "tool", "pprof", "-top", "-nodefraction=0", `-hide=^runtime\.asyncPreempt$`, binary, cpu)
 	want := make(map[string]float64)
 	for _, m := range regexp.MustCompile(`(?m)^ *\S+ +([\d.]+)% +\S+% +\S+ +\S+% +(.*?)(?: \((?:partial-)?inline\))?$`).FindAllStringSubmatch(top, -1) {
 		if share := must(strconv.ParseFloat(m[1], 64)); share > 0 {
