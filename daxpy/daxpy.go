@@ -121,7 +121,7 @@ func axpyFMA(alpha float64, x, y *float64, lenX, n int) {
 
 const (
 	elementBytes = 8
-	// shortest is the length from which a kernel repays its call.
+	// shortest is the length from which a kernel repays its call. The unrolled updates below it reach 11 elements at most.
 	shortest = 10
 	// piece is the most elements given to one call of a kernel, which cannot be preempted. Between
 	// pieces the collector can stop a goroutine in the prologue of stream, which is why that is never inlined.
