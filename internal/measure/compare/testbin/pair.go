@@ -47,6 +47,7 @@ func RunPair(ctx context.Context, sides [2]*Binary, name string, n int, turns Tu
 	}
 	for side, t := range takers {
 		pair[side], errs[side] = t.result()
+		errs[side] = sides[side].confirmSkip(ctx, errs[side], n)
 	}
 	return pair, errs
 }

@@ -131,10 +131,27 @@ func (p *process) result(exit error, wall time.Duration) (Result, error) {
 func (b Binary) Run(ctx context.Context, name string, n int, flags ...string) (Result, error) {
 	p, start := b.process(ctx, name, n, flags...), child.Awake()
 	exit := p.Run()
-	if ctx.Err() != nil {
+	r, err := p.result(exit, child.Awake()-start)
+	if err = b.confirmSkip(ctx, err, n, flags...); ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
-	return p.result(exit, child.Awake()-start)
+	return r, err
+}
+
+// confirmSkip returns the crash that hides behind a skip, or else err. Package testing goes on while a benchmark
+// panics, and on a busy machine it often exits first, with status 0. It does not get through three runs in that time.
+func (b Binary) confirmSkip(ctx context.Context, err error, n int, flags ...string) error {
+	f, ok := errors.AsType[*Failure](err)
+	if !ok || !f.Skipped {
+		return err
+	}
+	b.Timeout *= 3
+	b.Flags = append(slices.Clip(b.Flags), "-test.count=3")
+	p := b.process(ctx, f.Name, n, flags...)
+	if exit := p.Run(); exit != nil {
+		_, err = p.result(exit, 0)
+	}
+	return err
 }
 
 // Contents are what one iteration of each benchmark showed.
@@ -164,7 +181,7 @@ func (b Binary) List(ctx context.Context, pattern string) (Contents, error) {
 		f := &Failure{Name: last.name, Reason: exit.Error(), Output: last.output()}
 		if t.ended { // in TestMain
 			f.Name = ""
-		} else if last.sample != nil || last.status == "SKIP" { // in the code around the sub-benchmarks
+		} else if last.timed() || last.status == "SKIP" { // in the code around the sub-benchmarks
 			f.Name, _, _ = strings.Cut(f.Name, "/")
 		}
 		if f.Name == "" || slices.Contains(skip, exactly(f.Name)) {
@@ -175,16 +192,19 @@ func (b Binary) List(ctx context.Context, pattern string) (Contents, error) {
 }
 
 // retryQuietly gives a benchmark that failed or skipped itself a second try, alone. It may have done so only for
-// testing.Verbose, or have begun just as the one before it brought the process down.
+// testing.Verbose, and the panic of one benchmark can bring the process down after the next has begun.
 func (b Binary) retryQuietly(ctx context.Context, c Contents) Contents {
 	c.Failures = slices.DeleteFunc(c.Failures, func(f *Failure) bool {
 		if f.Name == "" || strings.Contains(f.Reason, "no result within") {
 			return false
 		}
 		r, err := b.Run(ctx, f.Name, 1)
-		if again, failed := errors.AsType[*Failure](err); !failed && err == nil {
+		again, failed := errors.AsType[*Failure](err)
+		switch {
+		case err == nil:
 			c.Names, c.Once[f.Name] = append(c.Names, f.Name), r.Sample
-		} else if failed && again.Skipped && !f.Skipped && !slices.ContainsFunc(c.Names, func(name string) bool { return strings.HasPrefix(name, f.Name+"/") }) {
+		case !failed, f.Skipped && again.Skipped: // only the verbose run says why
+		case !slices.ContainsFunc(c.Names, func(name string) bool { return strings.HasPrefix(name, f.Name+"/") }):
 			*f = *again
 		}
 		return err == nil
