@@ -113,10 +113,13 @@ func (o *plainOutput) Write(p []byte) (int, error) {
 		if o.partial = o.partial[:0]; o.label == "" {
 			o.label = strings.TrimSpace(o.nameLabel.FindString(line))
 		}
+		// The label and the figures are written apart, and can land within a line of the benchmark's own.
+		line = o.nameLabel.ReplaceAllString(line, "")
 		at := strings.LastIndex(line, fmt.Sprintf("%8d\t", o.n))
 		switch {
 		case o.label != "" && at >= 0 && o.readSample(o.label+"\t"+line[at:]):
 			o.arrived = time.Now()
+			o.keep([]byte(line[:at]))
 		case strings.Contains(line, "--- FAIL: Benchmark") || line == "FAIL\n":
 			o.status = "FAIL"
 		case !factLine.MatchString(line) && line != "PASS\n":

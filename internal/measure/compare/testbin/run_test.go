@@ -2,6 +2,7 @@ package testbin
 
 import (
 	"errors"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -40,4 +41,12 @@ func TestAPanicThatIsHeldUpIsAFailure(t *testing.T) {
 			wantPanic(t, err, "BenchmarkLate")
 		}
 	})
+}
+
+func TestFiguresWithinAPanicLeaveItWhole(t *testing.T) {
+	p := Binary{}.process(t.Context(), "BenchmarkA", 1)
+	fmt.Fprint(&p.output, "panic: BenchmarkA-2   \t       1\t       0 B/op\nboom\n")
+	if got := p.output.output(); got != "panic: boom" || p.output.sample == nil {
+		t.Errorf("kept %q, and read %v", got, p.output.sample)
+	}
 }
