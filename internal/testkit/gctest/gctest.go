@@ -44,7 +44,10 @@ func Until(t testing.TB, what string, done func() bool) {
 // LiveHeap returns the bytes that are live once finalizers and cleanups have let go of what they held.
 func LiveHeap() int64 {
 	Collect(3)
-	return int64(Metric("/gc/heap/live:bytes"))
+	// The metric /gc/heap/live is now and then some per cent too high. What the sweep has left is exact.
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }
 
 // StallFinalizers occupies the runtime's finalizer goroutine.
