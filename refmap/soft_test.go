@@ -157,18 +157,24 @@ func TestSoftMapStaysNearTheMemoryLimit(t *testing.T) {
 
 func TestStoresForceFewCollectionsInAProgramThatIsPastItsLimit(t *testing.T) {
 	m, ballast := newSoft[value](t), make([]byte, 64<<20)
-	values := fill(m, 10_000)
-	setCollector(t, 100, 32<<20)
-	before := gctest.Metric("/gc/cycles/forced:gc-cycles")
+	defer runtime.KeepAlive(ballast)
+	// The runtime may begin all four itself, and then none counts as forced.
 	for range 20 {
-		time.Sleep(time.Millisecond)
-		m.Store(0, values[0])
+		setCollector(t, 100, math.MaxInt64)
+		values := fill(m, 10_000)
+		setCollector(t, 100, 32<<20)
+		before := gctest.Metric("/gc/cycles/forced:gc-cycles")
+		for range 20 {
+			time.Sleep(time.Millisecond)
+			m.Store(0, values[0])
+		}
+		if forced := gctest.Metric("/gc/cycles/forced:gc-cycles") - before; forced > 4 {
+			t.Fatalf("%d collections were forced, want at most 4", forced)
+		} else if forced > 0 {
+			return
+		}
 	}
-	// The runtime may begin one of the four itself, and that does not count as forced.
-	if forced := gctest.Metric("/gc/cycles/forced:gc-cycles") - before; forced < 1 || forced > 4 {
-		t.Errorf("%d collections were forced, want 1 to 4", forced)
-	}
-	runtime.KeepAlive(ballast)
+	t.Error("no collection was forced")
 }
 
 func TestIdleSoftMapYieldsToTheProgram(t *testing.T) {

@@ -27,22 +27,29 @@ func TestSweepKeepsEachCostInItsCell(t *testing.T) {
 			}}
 		}}
 	}
-	got, err := sweep(t.Context(), lab.Sweep{
+	s := lab.Sweep{
 		Grid: lab.Grid{X: lab.Axis{Count: 2, Step: 2}, Y: lab.Axis{Count: 2, Step: 4}},
 		Subjects: []lab.SweepSubject{
 			chain("rising", func(c lab.Cell) int { return 10 << (c.X + c.Y) }),
 			chain("falling", func(c lab.Cell) int { return 640 >> (c.X + c.Y) }),
 		},
-	}, 200*time.Millisecond)
-	if err != nil || !got.whole() {
-		t.Fatal(got, err)
 	}
-	rising, falling := got.Maps[0].Cycles, got.Maps[1].Cycles
-	for i := 1; i < 4; i++ {
-		if rising[i] < 2*rising[i-1] || falling[i-1] < 2*falling[i] {
-			t.Errorf("rising %v, falling %v", rising, falling)
+	// A busy machine can spoil a cell, but a mix-up spoils every sweep.
+	for range 3 {
+		got, err := sweep(t.Context(), s, 200*time.Millisecond)
+		if err != nil || !got.whole() {
+			t.Fatal(got, err)
 		}
+		rising, falling, inOrder := got.Maps[0].Cycles, got.Maps[1].Cycles, true
+		for i := 1; i < 4; i++ {
+			inOrder = inOrder && rising[i] >= 2*rising[i-1] && falling[i-1] >= 2*falling[i]
+		}
+		if inOrder {
+			return
+		}
+		t.Logf("%+v", got.Maps)
 	}
+	t.Error("the costs are not in their cells")
 }
 
 func TestReadRefusesAHeatMapThatMissesCells(t *testing.T) {
