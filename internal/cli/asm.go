@@ -131,7 +131,7 @@ func analyseBenchmark(cmd *cobra.Command, path, pattern string, d time.Duration,
 		return nil, err
 	}
 	announceSampling(cmd, opts.Subject, d)
-	traced := false // a trace can slow the work, so it is taken only for a benchmark that stops its timer
+	traced, stops := false, false // a trace can slow the work, so it is kept only for a benchmark that stops its timer
 	sample := func(d time.Duration, opts perfasm.Options, flags ...string) (*perfasm.Analysis, error) {
 		recording, err := binary.Profile(ctx, opts.Subject, d, traced, flags...)
 		if err != nil {
@@ -141,7 +141,12 @@ func analyseBenchmark(cmd *cobra.Command, path, pattern string, d time.Duration,
 		if err != nil {
 			return nil, err
 		}
-		sorted := traced && perfasm.KeepTimed(p, bytes.NewReader(recording.Trace)) == nil
+		sorted := false
+		if traced {
+			const stray = 0.02 // package testing does a little between its timer and its profiler
+			untimed, err := perfasm.KeepTimed(p, bytes.NewReader(recording.Trace))
+			sorted, stops = err == nil, untimed > stray
+		}
 		analysis, err := perfasm.AnalyseBenchmark(code, p, recording.Timed(), recording.Iters, opts)
 		if err == nil && sorted {
 			analysis.Untimed = 0
@@ -149,8 +154,11 @@ func analyseBenchmark(cmd *cobra.Command, path, pattern string, d time.Duration,
 		return analysis, err
 	}
 	analysis, err := sample(d, opts)
-	if traced = err == nil && analysis.Untimed > perfasm.MostUntimed; traced {
-		analysis, err = sample(d, opts)
+	if traced = err == nil && analysis.MayBeSetUp; traced {
+		first := analysis
+		if analysis, err = sample(d, opts); !stops && first.Untimed <= perfasm.MostUntimed {
+			analysis, traced = first, false
+		}
 	}
 	if err == nil {
 		opts.Threshold = 0

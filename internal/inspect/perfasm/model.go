@@ -50,6 +50,7 @@ type Analysis struct {
 	Warnings  []string   `json:"warnings,omitempty"` // package disassembly writes them
 
 	Untimed    float64 `json:"-"` // the part of Seconds for which the benchmark's timer was off
+	MayBeSetUp bool    `json:"-"` // over MostUntimed of the samples may have been taken then
 	NoInlining bool    `json:"-"` // the binary's inlining tables could not be read
 	AloneErr   error   `json:"-"` // why there was no profile on one CPU
 }

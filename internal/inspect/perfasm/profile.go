@@ -80,8 +80,10 @@ func AnalyseBenchmark(b *disasm.Binary, p *profile.Profile, timed time.Duration,
 	}
 	a.setOwner(p, timed)
 	a.SetCost(float64(timed)/float64(ops), float64(a.Samples*p.Period)/float64(timed))
-	const stopping = 200 * time.Millisecond // package pprof counts the wait for its writer
+	const stopping = 200 * time.Millisecond // at most; package pprof counts the wait for its writer
 	a.Untimed = 1 - (timed+probing+stopping).Seconds()/a.Seconds
+	// That wait can hide set-up, which weighs much in a short profile, or in one of work that seldom had a CPU.
+	a.MayBeSetUp = a.Seconds-(timed+probing).Seconds() > MostUntimed*min(a.Seconds, time.Duration(a.Samples*p.Period).Seconds())
 	return a, nil
 }
 

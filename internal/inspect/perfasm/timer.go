@@ -16,7 +16,8 @@ const MostUntimed = 0.1
 
 // KeepTimed takes out of a benchmark's profile what ran while its timer was off. A profile has no times, but the
 // execution trace of the same run has each sample too, and shows the timer: package testing stops the world to switch it.
-func KeepTimed(p *profile.Profile, traced io.Reader) error {
+// It returns the part of the samples that it took out.
+func KeepTimed(p *profile.Profile, traced io.Reader) (untimed float64, _ error) {
 	type count struct{ timed, all float64 }
 	counts, on := map[string]count{}, false
 	events, err := trace.NewReader(traced)
@@ -47,9 +48,11 @@ func KeepTimed(p *profile.Profile, traced io.Reader) error {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		return err
+		return 0, err
 	}
+	var kept, all int64
 	for _, s := range p.Sample {
+		all += s.Value[0]
 		var stack strings.Builder
 		for _, l := range s.Location {
 			for _, line := range l.Line {
@@ -59,8 +62,9 @@ func KeepTimed(p *profile.Profile, traced io.Reader) error {
 		if c := counts[stack.String()]; c.all > 0 {
 			s.Value[0] = int64(math.Round(float64(s.Value[0]) * c.timed / c.all))
 		}
+		kept += s.Value[0]
 	}
-	return nil
+	return float64(all-kept) / float64(max(1, all)), nil
 }
 
 // frameKey leaves out what a profile and a trace spell differently.
