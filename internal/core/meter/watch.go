@@ -139,24 +139,27 @@ func (w *watch) elsewhere() string {
 func (w *watch) disproportion() string {
 	w.b.Helper()
 	const tries, dissent = 12, 2
-	const longCall = 1500 * time.Microsecond
-	times := int(min(64, max(4, float64(longCall)/w.shortest)))
+	const longCall, fewTimes = 1500 * time.Microsecond, 4
+	times := int(min(64, max(fewTimes, float64(longCall)/w.shortest)))
 	// Only a long call is sure to have its share of interruptions, and of the step's rare work.
 	slack := 1.1 / (1 - w.own.share())
 	var flat, quicker, slower int
 	for try := range tries {
 		first, second := w.slice(), w.slice()
-		n := times * w.size
-		nanos, _ := w.ownTime(timed(w.step, n) * w.in.nanosPerTick)
-		w.ops, w.yielded = w.ops+n, time.Time{}
-		third, long := w.slice(), nanos/float64(n)
+		long := w.call(times)
+		best := long
+		if times > 4*fewTimes { // interruptions can hide what the long call saves, and shorter ones often escape them
+			best = min(long, w.call(fewTimes), w.call(fewTimes), w.call(fewTimes))
+		}
+		third := w.slice()
 		if long*float64(times) < 2*max(first, second, third) {
 			flat++
 		}
-		if long < 0.98*min(first, second, third) {
-			quicker++
-		} else if long > slack*max(first, second, third) {
+		if long > slack*max(first, second, third) {
 			slower++
+		}
+		if best < 0.98*min(first, second, third) {
+			quicker++
 		}
 		if try-max(quicker, slower) >= dissent {
 			return ""
@@ -170,6 +173,14 @@ func (w *watch) disproportion() string {
 	}
 	return "an operation costs more in a long call than in a short one, so ns/op is from one long call; " +
 		"if the step walks through data, let each call go on where the last one ended"
+}
+
+// call returns the time of one operation in a call that is so many times a slice.
+func (w *watch) call(times int) float64 {
+	n := times * w.size
+	nanos, _ := w.ownTime(timed(w.step, n) * w.in.nanosPerTick)
+	w.ops, w.yielded = w.ops+n, time.Time{}
+	return nanos / float64(n)
 }
 
 // missed returns the share of the step's work that the median leaves out, or 0 if it is too small to matter.
