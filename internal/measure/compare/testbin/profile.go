@@ -50,10 +50,39 @@ type Recording struct {
 // Profile runs one benchmark for about d under the CPU profiler. The count of iterations is
 // found beforehand, so that the profile holds the reported run and next to nothing else.
 func (b Binary) Profile(ctx context.Context, name string, d time.Duration, traced bool, flags ...string) (r Recording, err error) {
-	n := 1
-	for enough := false; !enough; {
-		if r.Result, err = b.Run(ctx, name, n, flags...); err != nil {
+	dir, err := os.MkdirTemp("", "fencebench-")
+	if err != nil {
+		return r, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	profile, trace := filepath.Join(dir, "cpu.pprof"), filepath.Join(dir, "trace")
+	recorded := append([]string{"-test.cpuprofile=" + profile}, flags...)
+	if traced {
+		recorded = append(recorded, "-test.trace="+trace)
+	}
+	patient := b
+	patient.Timeout += 10 * d
+	// A run that was held up gives too small a count. The tries end for a benchmark whose time does not grow.
+	for n, tries := 1, 0; tries < 3 && r.Timed() < d/4 && n < MaxIterations; tries++ {
+		if n, err = b.iterationsFor(ctx, name, n, d, flags); err != nil {
 			return r, err
+		}
+		if r.Result, err = patient.Run(ctx, name, n, recorded...); err != nil {
+			return r, err
+		}
+	}
+	if r.Profile, err = os.ReadFile(profile); err == nil && traced {
+		r.Trace, err = os.ReadFile(trace)
+	}
+	return r, err
+}
+
+// iterationsFor raises n until a short run tells how many iterations take d.
+func (b Binary) iterationsFor(ctx context.Context, name string, n int, d time.Duration, flags []string) (int, error) {
+	for enough := false; !enough; {
+		r, err := b.Run(ctx, name, n, flags...)
+		if err != nil {
+			return 0, err
 		}
 		growth := float64(d) / float64(max(1, r.Timed()))
 		if enough = growth <= 50 || n == MaxIterations; !enough {
@@ -61,20 +90,5 @@ func (b Binary) Profile(ctx context.Context, name string, d time.Duration, trace
 		}
 		n = int(max(1, min(MaxIterations, float64(n)*growth)))
 	}
-	dir, err := os.MkdirTemp("", "fencebench-")
-	if err != nil {
-		return r, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	profile, trace := filepath.Join(dir, "cpu.pprof"), filepath.Join(dir, "trace")
-	if b.Timeout += 10 * d; traced {
-		flags = append([]string{"-test.trace=" + trace}, flags...)
-	}
-	if r.Result, err = b.Run(ctx, name, n, append([]string{"-test.cpuprofile=" + profile}, flags...)...); err != nil {
-		return r, err
-	}
-	if r.Profile, err = os.ReadFile(profile); err == nil && traced {
-		r.Trace, err = os.ReadFile(trace)
-	}
-	return r, err
+	return n, nil
 }

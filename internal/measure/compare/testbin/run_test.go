@@ -11,11 +11,23 @@ import (
 	"time"
 )
 
-func TestAPanicThatIsHeldUpIsAFailure(t *testing.T) {
+func buildHeldUp(t *testing.T) Binary {
 	b := Binary{Path: filepath.Join(t.TempDir(), "heldup.test"), Timeout: time.Minute}
 	if out, err := exec.Command("go", "test", "-c", "-vet=off", "-o", b.Path, "./testdata/heldup").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
+	return b
+}
+
+func TestAProfileIsLongEnoughAfterARunThatWasHeldUp(t *testing.T) {
+	r, err := buildHeldUp(t).Profile(t.Context(), "BenchmarkSlowOnce", time.Second, false)
+	if err != nil || r.Timed() != time.Second || len(r.Profile) == 0 {
+		t.Errorf("%d iterations took %v, with the error %v", r.Iters, r.Timed(), err)
+	}
+}
+
+func TestAPanicThatIsHeldUpIsAFailure(t *testing.T) {
+	b := buildHeldUp(t)
 	wantPanic := func(t *testing.T, err error, name string) {
 		t.Helper()
 		if f, ok := errors.AsType[*Failure](err); !ok || f.Skipped || f.Name != name || !strings.Contains(f.Output, "panic: held up") {

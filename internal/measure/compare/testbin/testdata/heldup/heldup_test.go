@@ -1,4 +1,4 @@
-// Package heldup has panics that take their time to end the process, as on a busy machine.
+// Package heldup has runs and panics that take their time, as on a busy machine.
 package heldup
 
 import (
@@ -57,5 +57,11 @@ func BenchmarkUntilNext(b *testing.B) {
 func BenchmarkLate(b *testing.B) {
 	if b.N > 1 {
 		bad(b)
+	}
+}
+
+func BenchmarkSlowOnce(b *testing.B) {
+	if b.ReportMetric(10, "ns/op"); b.N == 1 {
+		b.ReportMetric(5e7, "ns/op")
 	}
 }
